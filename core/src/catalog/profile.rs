@@ -1,0 +1,194 @@
+//! What holds for a whole server.
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use super::Location;
+use crate::{FieldPath, is_default};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Profile {
+    #[serde(skip_serializing_if = "is_default")]
+    pub api_url: Option<String>,
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub headers: IndexMap<String, String>,
+    /// Variables under another name than `<P>_<KEY>`, by key.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub variables: IndexMap<String, String>,
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub schemes: IndexMap<String, Scheme>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub scopes: Vec<String>,
+    /// Whether the user name or client id may be shown as the account.
+    #[serde(skip_serializing_if = "is_default")]
+    pub public_account: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub approval: Approval,
+    /// Whether the journal lasts only as long as the process.
+    #[serde(skip_serializing_if = "is_default")]
+    pub throwaway: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub default_toolsets: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub categories: Vec<Category>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub tenant: Option<Tenant>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub environment: Environment,
+    #[serde(skip_serializing_if = "is_default")]
+    pub amounts: Amounts,
+    /// Field names to remove, beyond the usual ones.
+    #[serde(skip_serializing_if = "is_default")]
+    pub secret_fields: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub request_id_header: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Scheme {
+    /// `variables` are keys after the prefix, such as `API_KEY`; the first that is set is used.
+    ApiKey {
+        location: Location,
+        name: String,
+        prefix: String,
+        variables: Vec<String>,
+    },
+    Bearer,
+    Basic,
+    /// Without a token URL, only a ready bearer token will do.
+    #[serde(rename = "oauth2")]
+    OAuth2 {
+        token_url: Option<String>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Approval {
+    /// A person approves each money write.
+    #[default]
+    Person,
+    /// `confirm` is enough.
+    Client,
+}
+
+/// Operations that one environment flag switches on or off.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Category {
+    pub name: String,
+    pub flag: String,
+    pub enabled: bool,
+    /// Whether its operations may be given a raw card number.
+    pub card_data: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Tenant {
+    pub header: Option<String>,
+    pub path_parameter: Option<String>,
+}
+
+/// How to tell live from test. Each map gives the word to show, by a glob.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Environment {
+    #[serde(skip_serializing_if = "is_default")]
+    pub always: Option<String>,
+    /// Places in a request that name the environment.
+    #[serde(skip_serializing_if = "is_default")]
+    pub request: Vec<FieldPath>,
+    /// The reply field that names it, beside an amount.
+    #[serde(skip_serializing_if = "is_default")]
+    pub reply: Option<String>,
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub values: IndexMap<String, String>,
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub credentials: IndexMap<String, String>,
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub hosts: IndexMap<String, String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Amounts {
+    pub unit: Unit,
+    #[serde(skip_serializing_if = "is_default")]
+    pub fields: Vec<AmountField>,
+    /// The currency of a platform that has only one.
+    #[serde(skip_serializing_if = "is_default")]
+    pub currency: Option<String>,
+    /// Scales that depart from ISO 4217, or add to it.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub scales: IndexMap<String, u32>,
+    /// Reads that answer with scales. With any, ISO 4217 is not used.
+    #[serde(skip_serializing_if = "is_default")]
+    pub lookups: Vec<ScaleLookup>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Unit {
+    /// Cents, yen, wei.
+    #[default]
+    Minor,
+    Major,
+}
+
+/// A field that holds an amount, in any object of a request or a reply.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct AmountField {
+    /// A glob on the field's name.
+    pub amount: String,
+    pub unit: Unit,
+    /// Relative to the object that has the amount.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub currency: Option<FieldPath>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub scale: Option<FieldPath>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ScaleLookup {
+    pub operation: String,
+    /// Where the read takes the environment, if its answer depends on one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub environment: Option<FieldPath>,
+    pub items: FieldPath,
+    pub code: FieldPath,
+    pub scale: FieldPath,
+}
+
+/// The variables that every server reads, after its prefix. A manifest may rename them.
+pub const VARIABLES: [&str; 28] = [
+    "API_URL",
+    "API_KEY",
+    "BEARER_TOKEN",
+    "USERNAME",
+    "PASSWORD",
+    "CLIENT_ID",
+    "CLIENT_SECRET",
+    "TOKEN_URL",
+    "SCOPES",
+    "ORGANIZATION_ID",
+    "CA_CERT",
+    "CLIENT_CERT",
+    "CLIENT_KEY",
+    "TIMEOUT",
+    "RETRY_COUNT",
+    "READ_ONLY",
+    "TOOLSETS",
+    "ALLOW",
+    "DENY",
+    "APPROVAL",
+    "APPROVAL_TIMEOUT",
+    "MAX_AMOUNT",
+    "DAILY_LIMIT",
+    "APPROVE_ABOVE",
+    "STATE_DIR",
+    "DATABASE_URL",
+    "AUDIT_LOG",
+    "HTTP_TOKEN",
+];

@@ -1,0 +1,353 @@
+//! Checks a value against a schema, converting what clients are known to send in another form.
+//!
+//! Messages never repeat the value, which may be a secret.
+
+use std::fmt;
+
+use serde_json::{Map, Value};
+
+use super::{Kind, Schema, View};
+use crate::text::plain;
+use crate::{Decimal, FieldPath, Step, did_you_mean};
+
+/// Nested alternatives multiply. This many trials is far beyond any real request.
+const MAX_TRIALS: usize = 200_000;
+const MAX_LISTED: usize = 30;
+
+/// `value` in the form that the schema asks for, or everything that is wrong with it.
+pub fn conform(value: &Value, view: &View<'_>) -> Result<Value, Vec<Problem>> {
+    let mut checker = Checker::default();
+    let conformed = checker.check(value, view);
+    if checker.trials > MAX_TRIALS {
+        let complaint = "has too many nested alternatives to check.".to_owned();
+        return Err(vec![Problem { place: FieldPath::default(), complaint, fault: Fault::Value }]);
+    }
+    if checker.problems.is_empty() { Ok(conformed) } else { Err(checker.problems) }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Problem {
+    pub place: FieldPath,
+    /// The rest of a sentence whose subject is the place.
+    pub complaint: String,
+    fault: Fault,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Fault {
+    Type,
+    Choice,
+    Undeclared,
+    Value,
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.place.is_empty() {
+            write!(f, "The input {}", self.complaint)
+        } else {
+            write!(f, "`{}` {}", self.place, self.complaint)
+        }
+    }
+}
+
+#[derive(Default)]
+struct Checker {
+    place: FieldPath,
+    problems: Vec<Problem>,
+    conversions: usize,
+    trials: usize,
+}
+
+struct Trial {
+    value: Value,
+    problems: Vec<Problem>,
+    conversions: usize,
+}
+
+impl Checker {
+    fn check(&mut self, value: &Value, view: &View<'_>) -> Value {
+        if value.is_null() && view.is_nullable() {
+            return Value::Null;
+        }
+        if let Some(choice) = view.next_choice() {
+            return self.check_alternatives(value, view, choice);
+        }
+        let converted = match convert(value, &view.kinds()) {
+            Ok(converted) => converted,
+            Err((fault, complaint)) => {
+                self.complain(fault, complaint);
+                return Value::Null;
+            }
+        };
+        self.conversions +=
+            usize::from(converted.as_ref().is_some_and(|new| Kind::of(new) != Kind::of(value)));
+        let value = match converted.as_ref().unwrap_or(value) {
+            Value::Object(fields) => Value::Object(self.check_fields(fields, view)),
+            Value::Array(items) => {
+                let like = view.items();
+                let items = items.iter().enumerate();
+                items.map(|(at, item)| self.inside(Step::Index(at), |c| c.check(item, &like))).collect()
+            }
+            scalar => scalar.clone(),
+        };
+        let choices = view.choices();
+        if !choices.is_empty() && !choices.iter().any(|choice| same_value(choice, &value)) {
+            let names: Vec<String> = choices.iter().map(plain).collect();
+            let hint = did_you_mean(&plain(&value), &names);
+            self.complain(Fault::Choice, format!("must be one of: {}.{hint}", list(&names)));
+        } else if let Some(broken) = view.bounds().find_map(|bounds| bounds.broken_by(&value)) {
+            self.complain(Fault::Value, format!("{broken}."));
+        }
+        value
+    }
+
+    fn check_fields(&mut self, fields: &Map<String, Value>, view: &View<'_>) -> Map<String, Value> {
+        let mut checked = Map::with_capacity(fields.len());
+        for (name, value) in fields {
+            self.inside(Step::Key(name.clone()), |checker| {
+                match view.property(name).or_else(|| view.extras()) {
+                    Some(like) => drop(checked.insert(name.clone(), checker.check(value, &like))),
+                    None => checker.complain(Fault::Undeclared, undeclared(name, view)),
+                }
+            });
+        }
+        for name in view.required().into_iter().filter(|name| !fields.contains_key(*name)) {
+            self.inside(Step::Key(name.to_owned()), |c| c.complain(Fault::Value, "is required.".into()));
+        }
+        checked
+    }
+
+    /// Takes the alternative that needs the fewest conversions, or else reports the closest.
+    fn check_alternatives<'a>(&mut self, value: &Value, view: &View<'a>, choice: &'a Schema) -> Value {
+        let mut trials = Vec::new();
+        for option in &choice.one_of {
+            let trial = self.trial(value, &view.choose([option]));
+            let is_perfect = trial.problems.is_empty() && trial.conversions == 0;
+            trials.push(trial);
+            if is_perfect {
+                break;
+            }
+        }
+        if let (true, Some(fields)) = (choice.inclusive, value.as_object())
+            && trials.iter().all(|trial| !trial.problems.is_empty())
+        {
+            let drawn_on = choice.one_of.iter().filter(|option| {
+                let form = view.choose([*option]);
+                fields.keys().any(|key| view.property(key).is_none() && form.property(key).is_some())
+            });
+            let drawn_on: Vec<&Schema> = drawn_on.collect();
+            if drawn_on.len() > 1 {
+                trials.push(self.trial(value, &view.choose(drawn_on)));
+            }
+        }
+        let depth = self.place.steps().len();
+        let closest =
+            trials.into_iter().min_by_key(|trial| (distance(&trial.problems, depth), trial.conversions));
+        let Some(closest) = closest else { return Value::Null };
+        self.problems.extend(closest.problems);
+        self.conversions += closest.conversions;
+        closest.value
+    }
+
+    fn trial(&mut self, value: &Value, view: &View<'_>) -> Trial {
+        self.trials += 1;
+        let (problems, conversions) = (self.problems.len(), std::mem::take(&mut self.conversions));
+        let value = if self.trials > MAX_TRIALS { Value::Null } else { self.check(value, view) };
+        Trial {
+            value,
+            problems: self.problems.split_off(problems),
+            conversions: std::mem::replace(&mut self.conversions, conversions),
+        }
+    }
+
+    fn inside<T>(&mut self, step: Step, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.place.push(step);
+        let result = work(self);
+        self.place.pop();
+        result
+    }
+
+    fn complain(&mut self, fault: Fault, complaint: String) {
+        self.problems.push(Problem { place: self.place.clone(), complaint, fault });
+    }
+}
+
+/// How far a value is from an alternative. A wrong type, or a wrong tag such as `type: card`,
+/// says that another one was meant.
+fn distance(problems: &[Problem], depth: usize) -> usize {
+    let weigh = |problem: &Problem| match (problem.fault, problem.place.steps().len() - depth) {
+        (Fault::Type, 0) => 10_000,
+        (Fault::Choice, 0 | 1) => 100,
+        (Fault::Undeclared, _) => 2,
+        _ => 1,
+    };
+    problems.iter().map(weigh).sum()
+}
+
+/// The value as one of `kinds`: `None` where it already is.
+fn convert(value: &Value, kinds: &[Kind]) -> Result<Option<Value>, (Fault, String)> {
+    let takes = |kind| kinds.is_empty() || kinds.contains(&kind);
+    let as_number = |number: Decimal| match (takes(Kind::Number), takes(Kind::Integer)) {
+        (true, _) => Some(Value::Number(number.to_number())),
+        (_, true) if number.is_integer() => Some(Value::Number(number.trimmed().to_number())),
+        _ => None,
+    };
+    let converted = match value {
+        Value::Number(_) => {
+            let Some(number) = Decimal::from_json(value).filter(|n| !n.exceeds_double()) else {
+                let complaint = "is beyond 2^53, so the client may have rounded it. Send it as a string.";
+                return Err((Fault::Value, complaint.to_owned()));
+            };
+            let digits = number.to_string();
+            as_number(number).or_else(|| takes(Kind::String).then_some(Value::String(digits)))
+        }
+        _ if takes(Kind::of(value)) => return Ok(None),
+        Value::Bool(flag) if takes(Kind::String) => Some(Value::String(flag.to_string())),
+        Value::String(text) => match serde_json::from_str(text) {
+            Ok(number @ Value::Number(_)) => Decimal::from_json(&number).and_then(as_number),
+            Ok(Value::Null | Value::String(_)) | Err(_) => None,
+            Ok(parsed) => takes(Kind::of(&parsed)).then_some(parsed),
+        },
+        _ => None,
+    };
+    converted.map(Some).ok_or_else(|| wrong_type(value, kinds))
+}
+
+fn wrong_type(value: &Value, kinds: &[Kind]) -> (Fault, String) {
+    let with_article = |kind: Kind| match kind {
+        Kind::Null => "null".to_owned(),
+        Kind::Object | Kind::Array | Kind::Integer => format!("an {}", kind.name()),
+        _ => format!("a {}", kind.name()),
+    };
+    let wanted: Vec<String> = kinds.iter().copied().map(with_article).collect();
+    match value {
+        Value::Null => (Fault::Type, "can't be null. Give a value, or leave it out.".to_owned()),
+        _ if kinds.contains(&Kind::Integer) && Decimal::from_json(value).is_some_and(|n| !n.is_integer()) => {
+            (Fault::Value, "must be a whole number.".to_owned())
+        }
+        _ => {
+            (Fault::Type, format!("must be {}, not {}.", wanted.join(" or "), with_article(Kind::of(value))))
+        }
+    }
+}
+
+fn undeclared(name: &str, view: &View<'_>) -> String {
+    let known: Vec<&str> = view.property_names().into_iter().collect();
+    match did_you_mean(name, &known) {
+        _ if known.is_empty() => "is not a known field: none is taken here.".to_owned(),
+        hint if hint.is_empty() => format!("is not a known field. Known here: {}.", list(&known)),
+        hint => format!("is not a known field.{hint}"),
+    }
+}
+
+fn same_value(left: &Value, right: &Value) -> bool {
+    left == right
+        || (left.is_number() && right.is_number() && Decimal::from_json(left) == Decimal::from_json(right))
+}
+
+fn list<S: AsRef<str>>(names: &[S]) -> String {
+    let shown: Vec<&str> = names.iter().take(MAX_LISTED).map(AsRef::as_ref).collect();
+    match names.len() - shown.len() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use serde_json::json;
+
+    use super::*;
+
+    /// `expected` is the conformed JSON, or the problems.
+    #[track_caller]
+    fn check(schema: Value, input: &str, expected: &str) {
+        let shared: BTreeMap<String, Schema> = serde_json::from_value(json!({
+            "Method": {"type": ["object"], "properties": {"kind": {}}, "one_of": [
+                {"ref": "Card", "properties": {"kind": {"enum": ["card"]}}},
+                {"ref": "Bank", "properties": {"kind": {"enum": ["bank"]}}},
+            ]},
+            "Card": {"all_of": [{"ref": "Method"}], "properties": {"token": {}}},
+            "Bank": {"all_of": [{"ref": "Method"}], "properties": {"iban": {}}, "required": ["iban"]},
+            "Tree": {"one_of": [
+                {"properties": {"next": {"ref": "Tree"}, "a": {}}},
+                {"properties": {"next": {"ref": "Tree"}, "b": {}}},
+            ]},
+        }))
+        .unwrap();
+        let schema = serde_json::from_value(schema).unwrap();
+        let actual = match conform(&serde_json::from_str(input).unwrap(), &View::new(&schema, &shared)) {
+            Ok(value) => value.to_string(),
+            Err(problems) => problems.iter().map(Problem::to_string).collect::<Vec<_>>().join(" "),
+        };
+        assert_eq!(actual, expected);
+    }
+
+    #[test]
+    fn text_is_converted_to_what_the_schema_asks_for() {
+        check(json!({"type": ["integer"]}), r#""5""#, "5");
+        check(json!({"type": ["integer"]}), r#""1000000000000000001""#, "1000000000000000001");
+        check(json!({"type": ["integer"]}), "21000000.0", "21000000");
+        check(json!({"type": ["number"]}), r#""10.50""#, "10.50");
+        check(json!({"type": ["boolean"]}), r#""false""#, "false");
+        check(json!({"type": ["string"]}), "2.1e7", r#""21000000""#);
+        check(json!({"type": ["object"]}), r#""{\"value\":100}""#, r#"{"value":100}"#);
+        check(json!({"type": ["string", "integer"]}), r#""5""#, r#""5""#);
+        check(json!({"type": ["integer"]}), r#""007""#, "The input must be an integer, not a string.");
+    }
+
+    #[test]
+    fn a_number_that_may_have_been_rounded_is_refused_wherever_it_is() {
+        let refusal = "`a[0]` is beyond 2^53, so the client may have rounded it. Send it as a string.";
+        check(json!({}), r#"{"a": [9007199254740993]}"#, refusal);
+        check(json!({}), "9007199254740991", "9007199254740991");
+    }
+
+    #[test]
+    fn an_undeclared_field_is_refused_unless_the_schema_is_open() {
+        let amount = json!({"amount": {"type": ["integer"]}});
+        let refusal = "`ammount` is not a known field. Did you mean `amount`?";
+        check(json!({"properties": amount}), r#"{"ammount":1}"#, refusal);
+        check(json!({"properties": amount, "extras": {"like": {}}}), r#"{"x":1}"#, r#"{"x":1}"#);
+        check(json!({"type": ["object"]}), r#"{"x":1}"#, r#"{"x":1}"#);
+    }
+
+    #[test]
+    fn null_is_kept_where_allowed_and_never_dropped() {
+        check(json!({"type": ["integer"], "nullable": true}), "null", "null");
+        check(
+            json!({"type": ["integer"]}),
+            "null",
+            "The input can't be null. Give a value, or leave it out.",
+        );
+    }
+
+    #[test]
+    fn a_read_only_property_is_not_required() {
+        let schema = json!({"required": ["id", "name"], "properties": {"id": {"read_only": true}}});
+        check(schema, "{}", "`name` is required.");
+    }
+
+    #[test]
+    fn the_tag_picks_the_subtype_whose_problems_are_reported() {
+        check(json!({"ref": "Method"}), r#"{"kind":"card","token":"t"}"#, r#"{"kind":"card","token":"t"}"#);
+        check(json!({"ref": "Method"}), r#"{"kind":"bank"}"#, "`iban` is required.");
+        check(json!({"ref": "Bank"}), r#"{"iban":"x"}"#, r#"{"iban":"x"}"#);
+    }
+
+    #[test]
+    fn inclusive_alternatives_can_be_combined() {
+        let options = json!([{"properties": {"a": {}}}, {"properties": {"b": {}}}]);
+        check(json!({"one_of": options, "inclusive": true}), r#"{"a":1,"b":2}"#, r#"{"a":1,"b":2}"#);
+        check(json!({"one_of": options}), r#"{"a":1,"b":2}"#, "`b` is not a known field. Known here: a.");
+    }
+
+    #[test]
+    fn alternatives_that_multiply_end_in_a_refusal() {
+        let deep = format!("{}{{\"c\":1}}{}", "{\"next\":".repeat(40), "}".repeat(40));
+        check(json!({"ref": "Tree"}), &deep, "The input has too many nested alternatives to check.");
+    }
+}
