@@ -1,0 +1,62 @@
+//! The generator as a crate's `build.rs` runs it. It writes only to `OUT_DIR`.
+
+use std::path::{Path, PathBuf};
+
+use crate::compile::compile;
+use crate::diagnostics::{Diagnostic, Errors, Report};
+use crate::emit::Files;
+use crate::manifest::Source;
+use crate::project::{read_tree, sources, write_tree};
+
+/// Compiles each server in `spec/` whose binary's name `wanted` accepts, for `tillgate::include_server!`.
+///
+/// Mistakes in the sources fail the build, each as an error of Cargo's.
+pub fn build(wanted: impl Fn(&str) -> bool) {
+    println!("cargo::rerun-if-changed=spec");
+    println!("cargo::rustc-check-cfg=cfg(tillgate_tool, values(any()))");
+    let one_line = |diagnostic: &Diagnostic| diagnostic.to_string().replace(['\n', '\r'], " ");
+    match build_all(wanted) {
+        Ok(warnings) => warnings.iter().for_each(|warning| println!("cargo::warning={}", one_line(warning))),
+        Err(errors) => errors.0.iter().for_each(|error| println!("cargo::error={}", one_line(error))),
+    }
+}
+
+fn build_all(wanted: impl Fn(&str) -> bool) -> Result<Vec<Diagnostic>, Errors> {
+    let out = std::env::var_os("OUT_DIR")
+        .ok_or_else(|| Diagnostic::new("OUT_DIR", "is unset: call this from build.rs."))?;
+    let mut report = Report::default();
+    // Cargo runs a build script in its crate's folder.
+    for source in sources(Path::new(""), &mut report).iter().filter(|source| wanted(&source.binary())) {
+        if let Some(files) = build_one(source, &mut report) {
+            write_tree(&Path::new(&out).join(source.folder()), &files)?;
+            let tools = files.get(crate::surface::SURFACE_FILE).map(|text| crate::surface::tool_names(text));
+            tools.iter().flatten().for_each(|name| println!("cargo::rustc-cfg=tillgate_tool={name:?}"));
+        }
+    }
+    report.finish(Some(())).map(|((), warnings)| warnings)
+}
+
+fn build_one(source: &Source, report: &mut Report) -> Option<Files> {
+    let variable = format!("{}_OPENAPI", source.prefix().to_uppercase());
+    println!("cargo::rerun-if-env-changed={variable}");
+    let substitute = std::env::var(variable).ok().filter(|path| !path.trim().is_empty()).map(PathBuf::from);
+    let spec = source.file(&source.manifest.spec);
+    let is_outside = spec.is_absolute() || spec.starts_with("..");
+    if substitute.is_none() && is_outside && !spec.exists() {
+        let committed = read_tree(&Path::new("generated").join(source.folder()));
+        if !committed.is_empty() {
+            println!("cargo::rerun-if-changed={}", spec.display());
+            report.warn(
+                source.at(&"spec".into()),
+                format!("{} is not there, so generated/ is built as it stands.", spec.display()),
+            );
+            return Some(committed);
+        }
+    }
+    let compiled = compile(source, substitute.as_deref(), report)?;
+    // `spec` itself is watched whole. Cargo would run this at every build for a file that is absent.
+    for input in compiled.inputs.iter().filter(|input| !input.starts_with("spec") && input.exists()) {
+        println!("cargo::rerun-if-changed={}", input.display());
+    }
+    Some(compiled.files)
+}

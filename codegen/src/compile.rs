@@ -1,0 +1,47 @@
+//! The generator's steps, for one server.
+
+use std::path::{Path, PathBuf};
+
+use crate::curate::{Server, curate};
+use crate::diagnostics::{Diagnostic, Report};
+use crate::emit::{Files, emit};
+use crate::index::index;
+use crate::load::{Documents, Overlay};
+use crate::manifest::Source;
+use crate::normalize::normalize;
+
+pub struct Compiled {
+    pub server: Server,
+    pub files: Files,
+    /// Every file that was read, or would be if it were there.
+    pub inputs: Vec<PathBuf>,
+    /// Faults in the spec, as against those in what the server's author wrote.
+    pub spec_warnings: Vec<Diagnostic>,
+}
+
+/// Compiles `source`, against `substitute` in place of its own spec if one is given.
+pub fn compile(source: &Source, substitute: Option<&Path>, report: &mut Report) -> Option<Compiled> {
+    let manifest = &source.manifest;
+    let own_spec = source.file(&manifest.spec);
+    let mut inputs = vec![source.path.clone()];
+    inputs.extend(manifest.overlays.iter().chain(&manifest.instructions).map(|file| source.file(file)));
+    if substitute.is_none() && !own_spec.exists() {
+        let message =
+            format!("the spec {} is not there. Put it there, or correct `spec`.", own_spec.display());
+        report.error(source.at(&"spec".into()), message);
+        return None;
+    }
+
+    let earlier_warnings = report.warnings.len();
+    let overlays =
+        manifest.overlays.iter().filter_map(|file| Overlay::read(&source.file(file), report)).collect();
+    let documents = Documents::load(substitute.unwrap_or(&own_spec), overlays, report)?;
+    inputs.extend(documents.paths().map(Path::to_owned));
+    let api = normalize(&documents, &manifest.server_variables, report)?;
+    drop(documents);
+    let spec_warnings = report.warnings.drain(earlier_warnings..).collect();
+
+    let server = curate(source, api, substitute.is_some(), report);
+    let files = emit(&server, &index(&server));
+    Some(Compiled { server, files, inputs, spec_warnings })
+}

@@ -1,0 +1,125 @@
+//! Which credentials each operation takes, and the variables that hold them.
+
+use indexmap::IndexMap;
+use tillgate_core::catalog::{Location, Scheme};
+use tillgate_core::text::words;
+use tillgate_core::{FieldPath, did_you_mean};
+
+use super::Curator;
+use super::profile::remove_parameter;
+use crate::manifest::{self, SchemeKind};
+
+type Schemes = IndexMap<String, Result<Scheme, String>>;
+
+impl Curator<'_> {
+    pub(super) fn apply_auth(&mut self, mut schemes: Schemes) {
+        let auth = &self.manifest.auth;
+        for (name, scheme) in &auth.schemes {
+            let scheme = declared(scheme);
+            if let Err(message) = &scheme {
+                self.error(&FieldPath::from("auth.schemes").key(name), message);
+            }
+            schemes.insert(name.clone(), scheme);
+        }
+        for name in auth.require.iter().flatten().flatten().filter(|name| !schemes.contains_key(*name)) {
+            self.error(
+                &"auth.require".into(),
+                format!("there is no scheme `{name}`.{}", did_you_mean(name, schemes.keys())),
+            );
+        }
+        // A spec that is silent on auth seldom means that there is none.
+        let is_silent = schemes.is_empty();
+        if is_silent {
+            schemes
+                .extend([("bearer".to_owned(), Ok(Scheme::Bearer)), ("basic".to_owned(), Ok(Scheme::Basic))]);
+        }
+        let mut any_scheme: Vec<Vec<String>> = schemes.keys().map(|name| vec![name.clone()]).collect();
+        if is_silent || self.entries.iter().any(|entry| entry.operation.states_security) {
+            any_scheme.push(Vec::new());
+        }
+
+        for operation in self.entries.iter_mut().map(|entry| &mut entry.operation) {
+            let details = &mut operation.details;
+            let is_open = operation.states_security && details.security.iter().all(Vec::is_empty);
+            match &auth.require {
+                Some(required) if !is_open => details.security.clone_from(required),
+                None if !operation.states_security || is_silent => details.security.clone_from(&any_scheme),
+                _ => {}
+            }
+            let obstacle = |names: &Vec<String>| {
+                names.iter().find_map(|name| match schemes.get(name) {
+                    Some(Ok(_)) => None,
+                    Some(Err(why)) => Some(format!("it needs the scheme `{name}`, and {why}.")),
+                    None => Some(format!("it needs the scheme `{name}`, which the spec doesn't define.")),
+                })
+            };
+            let first_obstacle = details.security.iter().find_map(obstacle);
+            details.security.retain(|names| obstacle(names).is_none());
+            details.security.dedup();
+            details.uncallable = first_obstacle.filter(|_| details.security.is_empty());
+            for name in details.security.concat() {
+                if let Some(Ok(Scheme::ApiKey { location, name, .. })) = schemes.get(&name) {
+                    remove_parameter(details, *location, name);
+                }
+            }
+        }
+
+        let is_used = |name: &String| {
+            self.entries.iter().any(|e| e.operation.details.security.iter().any(|set| set.contains(name)))
+        };
+        let usable = schemes
+            .into_iter()
+            .filter(|(name, _)| is_used(name))
+            .filter_map(|(name, scheme)| Some((name, scheme.ok()?)));
+        self.profile.schemes = usable.collect();
+        assign_variables(&mut self.profile.schemes, &self.source.prefix());
+        self.profile.scopes.clone_from(&auth.scopes);
+        self.profile.public_account = auth.public_account;
+    }
+}
+
+fn declared(scheme: &manifest::Scheme) -> Result<Scheme, String> {
+    Ok(match scheme.kind {
+        SchemeKind::Bearer => Scheme::Bearer,
+        SchemeKind::Basic => Scheme::Basic,
+        SchemeKind::Oauth2 => Scheme::OAuth2 { token_url: scheme.token_url.clone() },
+        SchemeKind::ApiKey => {
+            let (location, name) = match (&scheme.header, &scheme.query, &scheme.cookie) {
+                (Some(name), None, None) => (Location::Header, name),
+                (None, Some(name), None) => (Location::Query, name),
+                (None, None, Some(name)) => (Location::Cookie, name),
+                _ => return Err("an API key needs exactly one of `header`, `query` and `cookie`.".to_owned()),
+            };
+            Scheme::ApiKey {
+                location,
+                name: name.clone(),
+                prefix: scheme.prefix.clone().unwrap_or_default(),
+                variables: Vec::new(),
+            }
+        }
+    })
+}
+
+/// Each key is `<P>_<SCHEME>`, and the main one `<P>_API_KEY` too.
+fn assign_variables(schemes: &mut IndexMap<String, Scheme>, prefix: &str) {
+    let mut keys = Vec::new();
+    for (name, scheme) in schemes {
+        let Scheme::ApiKey { location, variables, .. } = scheme else { continue };
+        let replaced: String = name
+            .chars()
+            .map(|c| if c.is_ascii_alphanumeric() { c.to_ascii_uppercase() } else { '_' })
+            .collect();
+        let by_words = words(name).join("_").to_uppercase();
+        let without_prefix = by_words.strip_prefix(&format!("{}_", prefix.to_uppercase())).map(str::to_owned);
+        variables.extend([Some(by_words), Some(replaced), without_prefix].into_iter().flatten());
+        variables.dedup();
+        keys.push((*location, variables));
+    }
+    if !keys.iter().any(|(_, variables)| variables.iter().any(|variable| variable == "API_KEY"))
+        && let Some((_, variables)) =
+            keys.iter_mut().min_by_key(|(location, _)| *location != Location::Header)
+    {
+        variables.push("API_KEY".to_owned());
+    }
+    keys.iter_mut().for_each(|(_, variables)| variables.sort_by_key(|variable| variable != "API_KEY"));
+}

@@ -1,0 +1,98 @@
+//! Where each write carries its idempotency key.
+
+use tillgate_core::catalog::{Details, Effect, Encoding, KeyRule, Location, Method, Parameter};
+use tillgate_core::schema::{Kind, Schema};
+use tillgate_core::{FieldPath, Step};
+
+use super::Curator;
+
+/// The length of the keys that the server makes.
+const UUID_LENGTH: u64 = 36;
+
+impl Curator<'_> {
+    pub(super) fn apply_keys(&mut self) {
+        let Some(settings) = &self.manifest.idempotency else { return };
+        let at = FieldPath::from("idempotency");
+        let valid_for = settings.valid_for.as_ref().and_then(|text| {
+            let parsed =
+                humantime::parse_duration(text).ok().map(|period| period.as_secs()).or(text.parse().ok());
+            if parsed.is_none() {
+                self.error(
+                    &at.key("valid_for"),
+                    format!("`{text}` is not a length of time. Write it as `24h` or `30m`."),
+                );
+            }
+            parsed
+        });
+        if let Some(header) = &settings.header {
+            self.check_header_name(header, &at.key("header"));
+        }
+        let named = self.select_all(&settings.operations, &at.key("operations"));
+        let in_body = settings
+            .body
+            .as_ref()
+            .map(|field| FieldPath::from("body").then(FieldPath::from(field.as_str()).steps()));
+        let declares_header = |details: &Details| declared_header(details, settings.header.as_ref()?);
+        let is_header_declared =
+            self.entries.iter().any(|entry| declares_header(&entry.operation.details).is_some());
+
+        let mut is_used = false;
+        for position in 0..self.entries.len() {
+            let entry = &self.entries[position];
+            if entry.effect == Effect::Read || !(settings.operations.is_empty() || named.contains(&position))
+            {
+                continue;
+            }
+            let is_meant = named.contains(&position)
+                || (!is_header_declared && matches!(entry.operation.method, Method::Post | Method::Patch));
+            let header = declares_header(&entry.operation.details)
+                .or_else(|| settings.header.clone().filter(|_| is_meant));
+            let in_body = in_body.clone().filter(|place| self.input(position).at(place.steps()).is_some());
+            let Some(place) = in_body.or_else(|| Some(FieldPath::from("headers").key(&header?))) else {
+                continue;
+            };
+            let declared = self.input(position).at(place.steps());
+            let max_length =
+                declared.and_then(|view| view.bounds().filter_map(|bounds| bounds.max_size).min());
+            let details = &mut self.entries[position].operation.details;
+            stop_asking_for(details, &place);
+            details.rules.key = Some(KeyRule {
+                place,
+                valid_for,
+                max_length: max_length.filter(|length| *length < UUID_LENGTH).map(|length| length as usize),
+                replay_header: settings.replay_header.clone(),
+            });
+            is_used = true;
+        }
+        if !is_used {
+            self.error(
+                &at,
+                "no write takes this key. Give a `header`, or a `body` field that some write has.",
+            );
+        }
+    }
+}
+
+fn declared_header(details: &Details, name: &str) -> Option<String> {
+    let headers = details.parameters.iter().filter(|parameter| parameter.location == Location::Header);
+    headers.map(|parameter| parameter.name.clone()).find(|declared| declared.eq_ignore_ascii_case(name))
+}
+
+/// Marks the key read-only: still taken from a caller who has one, but never asked for.
+fn stop_asking_for(details: &mut Details, place: &FieldPath) {
+    if let [Step::Key(group), Step::Key(name)] = place.steps()
+        && group == "headers"
+        && declared_header(details, name).is_none()
+    {
+        details.parameters.push(Parameter {
+            name: name.clone(),
+            location: Location::Header,
+            encoding: Encoding::default(),
+        });
+        details.input.properties[group].properties.insert(name.clone(), Schema::of(Kind::String));
+    }
+    // What is set here adds to a shared schema, and leaves it as it is for other operations.
+    let keys = place.steps().iter().filter_map(Step::as_key);
+    keys.fold(&mut details.input, |schema, key| schema.properties.entry(key.to_owned()).or_default())
+        .read_only = true;
+}

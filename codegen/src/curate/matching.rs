@@ -1,0 +1,115 @@
+//! Resolves what a manifest names, and says what was meant when it names nothing.
+
+use std::collections::BTreeSet;
+
+use tillgate_core::catalog::{Effect, Method};
+use tillgate_core::schema::View;
+use tillgate_core::{FieldPath, Selectable, Selector, Step, did_you_mean};
+
+use super::Curator;
+
+pub fn item(list: &FieldPath, index: usize) -> FieldPath {
+    list.then(&[Step::Index(index)])
+}
+
+impl Curator<'_> {
+    pub(super) fn error(&mut self, at: &FieldPath, message: impl Into<String>) {
+        self.report.error(self.source.at(at), message);
+    }
+
+    /// An entry doesn't fit the spec: an error, unless it rests on an assumption that a substituted
+    /// spec is free to break.
+    pub(super) fn misfit(&mut self, subject: &str, at: &FieldPath, message: String) {
+        if self.is_substituted && self.is_assumed(subject) {
+            self.report.warn(self.source.at(at), format!("{message} It was assumed, and is left out."));
+        } else {
+            self.error(at, message);
+        }
+    }
+
+    fn is_assumed(&self, subject: &str) -> bool {
+        let named = Selector::from(subject);
+        let blank = Selectable { id: "", method: Method::Get, path: "", domain: "" };
+        let as_written = match &named {
+            Selector::Route { method, path } => {
+                Selectable { method: method.unwrap_or(Method::Get), path, ..blank }
+            }
+            Selector::Domain(domain) => Selectable { domain, ..blank },
+            Selector::Id(id) => Selectable { id, ..blank },
+        };
+        self.manifest.assumed.iter().any(|pattern| Selector::from(pattern.as_str()).matches(as_written))
+    }
+
+    /// The positions of the operations that `pattern` matches.
+    pub(super) fn select(&mut self, pattern: &str, at: &FieldPath) -> Vec<usize> {
+        let selector = Selector::from(pattern);
+        let operations = || self.entries.iter().map(|entry| entry.operation.selectable());
+        let found: Vec<usize> =
+            operations().enumerate().filter(|(_, op)| selector.matches(*op)).map(|(at, _)| at).collect();
+        if found.is_empty() {
+            let hint = did_you_mean(pattern, operations().map(|operation| selector.naming(operation)));
+            let fix = if hint.is_empty() { " Correct it, or remove it." } else { &hint };
+            self.misfit(pattern, at, format!("`{pattern}` matches no operation of this server.{fix}"));
+        }
+        found
+    }
+
+    pub(super) fn select_all(&mut self, patterns: &[String], at: &FieldPath) -> BTreeSet<usize> {
+        patterns
+            .iter()
+            .enumerate()
+            .flat_map(|(index, pattern)| self.select(pattern, &item(at, index)))
+            .collect()
+    }
+
+    pub(super) fn select_one(&mut self, name: &str, at: &FieldPath) -> Option<usize> {
+        match self.select(name, at)[..] {
+            [] => None,
+            [only] => Some(only),
+            _ => {
+                self.error(at, format!("`{name}` matches several operations. Name one, as `METHOD /path`."));
+                None
+            }
+        }
+    }
+
+    /// An operation that the server will call by itself, and so must be a read.
+    pub(super) fn select_read(&mut self, name: &str, at: &FieldPath) -> Option<usize> {
+        let found = self.select_one(name, at)?;
+        if self.entries[found].effect != Effect::Read {
+            self.error(
+                at,
+                format!("`{name}` is not a read. Name one that is, or list it under `effects.read`."),
+            );
+            return None;
+        }
+        Some(found)
+    }
+
+    /// Checks that a request of the operation can have `place`.
+    pub(super) fn place(&mut self, operation: usize, place: &str, at: &FieldPath) -> Option<FieldPath> {
+        let path = FieldPath::from(place);
+        let Err(hint) = locate(&self.input(operation), &path) else { return Some(path) };
+        let route = self.entries[operation].operation.route();
+        self.misfit(&route, at, format!("{route} has no `{place}`.{hint}"));
+        None
+    }
+}
+
+/// The schema at `place`, declared or allowed as an extra; or else a hint at what was meant.
+pub fn locate<'a>(input: &View<'a>, place: &FieldPath) -> Result<View<'a>, String> {
+    let mut view = input.clone();
+    for (depth, step) in place.steps().iter().enumerate() {
+        let as_extra =
+            || view.alternatives().iter().find_map(View::extras).filter(|_| step.as_key().is_some());
+        view = view.at(std::slice::from_ref(step)).or_else(as_extra).ok_or_else(|| {
+            let parent = FieldPath::from(&place.steps()[..depth]);
+            match tillgate_core::nearest(step.as_key().unwrap_or_default(), view.all_property_names()) {
+                Some(name) => format!(" Did you mean `{}`?", parent.key(name)),
+                None if depth == 0 => " A place starts with `path`, `query`, `headers` or `body`.".to_owned(),
+                None => String::new(),
+            }
+        })?;
+    }
+    Ok(view)
+}

@@ -1,0 +1,153 @@
+//! Applies a manifest to a spec. Every rule must match something, so that none rots unnoticed.
+
+mod amounts;
+mod auth;
+mod effects;
+mod keys;
+mod matching;
+mod naming;
+mod paths;
+mod portable;
+mod profile;
+mod settings;
+mod tools;
+
+use std::collections::BTreeMap;
+
+use tillgate_core::catalog::{Effect, Profile};
+use tillgate_core::schema::{Schema, View};
+
+pub use naming::name_operations;
+pub use tools::{Argument, Tool};
+
+use crate::diagnostics::Report;
+use crate::load::read_text;
+use crate::manifest::{Manifest, Source};
+use crate::normalize::{Api, Operation, Shared};
+
+/// All that is emitted for one server.
+pub struct Server {
+    pub prefix: String,
+    pub binary: String,
+    pub title: String,
+    pub spec_version: String,
+    pub instructions: String,
+    pub profile: Profile,
+    /// Sorted by id.
+    pub operations: Vec<Entry>,
+    pub schemas: BTreeMap<String, Schema>,
+    pub tools: Vec<Tool>,
+}
+
+pub struct Entry {
+    pub operation: Operation,
+    pub effect: Effect,
+    /// Whether the manifest gives the class, as against the default.
+    pub is_classed: bool,
+    pub category: Option<String>,
+}
+
+struct Curator<'a> {
+    source: &'a Source,
+    manifest: &'a Manifest,
+    report: &'a mut Report,
+    /// Whether the spec is another than the one that the manifest was written for.
+    is_substituted: bool,
+    entries: Vec<Entry>,
+    shared: Shared,
+    profile: Profile,
+}
+
+pub fn curate(source: &Source, mut api: Api, is_substituted: bool, report: &mut Report) -> Server {
+    let manifest = &source.manifest;
+    let mut curator = Curator {
+        source,
+        manifest,
+        report,
+        is_substituted,
+        entries: Vec::new(),
+        shared: std::mem::take(&mut api.shared),
+        profile: Profile::default(),
+    };
+    let mut operations = std::mem::take(&mut api.operations);
+    curator.restore_prefixes(&mut operations);
+    name_operations(&mut operations);
+    paths::relate(&mut operations);
+    operations.sort_by(|a, b| a.id.cmp(&b.id));
+    curator.entries = operations.into_iter().map(effects::unclassed).collect();
+
+    curator.apply_inclusion();
+    curator.apply_profile(&api);
+    curator.apply_auth(api.schemes);
+    curator.apply_variable_names();
+    curator.apply_effects();
+    curator.apply_categories();
+    curator.apply_keys();
+    curator.apply_amounts();
+    curator.apply_settings();
+    curator.apply_guards();
+    let tools = curator.build_tools();
+    curator.apply_outcomes();
+
+    let instructions =
+        manifest.instructions.as_ref().and_then(|file| curator.report.keep(read_text(&source.file(file))));
+    Server {
+        prefix: source.prefix(),
+        binary: source.binary(),
+        title: [manifest.title.as_ref(), Some(&api.title)]
+            .into_iter()
+            .flatten()
+            .find(|t| !t.is_empty())
+            .unwrap_or(&manifest.name)
+            .clone(),
+        spec_version: api.version,
+        instructions: instructions
+            .unwrap_or_default()
+            .trim()
+            .lines()
+            .flat_map(|line| [line.trim_end(), "\n"])
+            .collect(),
+        profile: curator.profile,
+        schemas: reachable(&curator.entries, curator.shared.schemas),
+        operations: curator.entries,
+        tools,
+    }
+}
+
+impl Curator<'_> {
+    fn apply_inclusion(&mut self) {
+        let included = self.select_all(&self.manifest.include, &"include".into());
+        let excluded = self.select_all(&self.manifest.exclude, &"exclude".into());
+        let is_kept = |at: &usize| {
+            (self.manifest.include.is_empty() || included.contains(at)) && !excluded.contains(at)
+        };
+        let entries = std::mem::take(&mut self.entries).into_iter().enumerate();
+        self.entries = entries.filter(|(at, _)| is_kept(at)).map(|(_, entry)| entry).collect();
+        // Only to check them: against its own spec, each pattern must match.
+        if !self.is_substituted {
+            self.select_all(&self.manifest.assumed, &"assumed".into());
+        }
+    }
+
+    fn input(&self, operation: usize) -> View<'_> {
+        View::new(&self.entries[operation].operation.details.input, &self.shared.schemas)
+    }
+}
+
+/// The shared schemas that these operations use, and no others.
+fn reachable(entries: &[Entry], mut all: BTreeMap<String, Schema>) -> BTreeMap<String, Schema> {
+    fn references(schema: &Schema, into: &mut Vec<String>) {
+        into.extend(schema.reference.clone());
+        schema.children().for_each(|child| references(child, into));
+    }
+    let mut pending = Vec::new();
+    entries.iter().for_each(|entry| references(&entry.operation.details.input, &mut pending));
+    let mut used = BTreeMap::new();
+    while let Some(name) = pending.pop() {
+        if let Some(schema) = all.remove(&name) {
+            references(&schema, &mut pending);
+            used.insert(name, schema);
+        }
+    }
+    used
+}

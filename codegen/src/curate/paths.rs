@@ -1,0 +1,176 @@
+//! Paths: restoring their prefixes, and how each stands to the others.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+
+use tillgate_core::catalog::{Method, Resource, fill_template};
+use tillgate_core::{did_you_mean, glob_matches};
+
+use super::Curator;
+use super::matching::item;
+use crate::normalize::Operation;
+
+pub fn segments(path: &str) -> impl Iterator<Item = &str> {
+    path.split(['?', '#']).next().unwrap_or(path).split('/').filter(|segment| !segment.is_empty())
+}
+
+pub fn is_version(segment: &str) -> bool {
+    let number = segment.strip_prefix(['v', 'V']).unwrap_or(segment);
+    matches!(segment, "api" | "rest") || number.starts_with(|c: char| c.is_ascii_digit()) && segment != "3ds"
+}
+
+/// A path's segments with `*` for each variable, whatever it is called.
+fn shape(path: &str) -> Vec<String> {
+    segments(path).map(|segment| fill_template(segment, |_| "*".to_owned())).collect()
+}
+
+/// As [`shape`], without an ending such as `.json`.
+pub fn bare_shape(path: &str) -> Vec<String> {
+    let mut shape = shape(path);
+    if let Some(last) = shape.last_mut() {
+        last.truncate(last.find('.').filter(|at| *at > 0).unwrap_or(last.len()));
+    }
+    shape
+}
+
+impl Curator<'_> {
+    pub(super) fn restore_prefixes(&mut self, operations: &mut [Operation]) {
+        let mut moved = HashSet::new();
+        for (index, rule) in self.manifest.path_prefixes.iter().enumerate() {
+            let at = item(&"path_prefixes".into(), index);
+            let Some(subject) = rule.tag.as_ref().or(rule.namespace.as_ref()) else {
+                self.error(&at, "a prefix needs a `tag` or a `namespace`.");
+                continue;
+            };
+            let applies = |operation: &Operation| {
+                rule.tag.as_ref().is_none_or(|tag| operation.tags.iter().any(|own| glob_matches(tag, own)))
+                    && rule
+                        .namespace
+                        .as_ref()
+                        .is_none_or(|start| glob_matches(&format!("{start}*"), &operation.id))
+            };
+            if !operations.iter().any(applies) {
+                let names = operations.iter().flat_map(|operation| {
+                    let namespace = tillgate_core::text::prefix(&operation.id, subject.len());
+                    operation.tags.iter().map(String::as_str).chain([namespace])
+                });
+                let message = format!("`{subject}` matches no operation.{}", did_you_mean(subject, names));
+                self.misfit(&rule.prefix, &at, message);
+            }
+            let prefix = format!("/{}", rule.prefix.trim_matches('/'));
+            for (position, operation) in
+                operations.iter_mut().enumerate().filter(|(_, operation)| applies(operation))
+            {
+                let has_prefix = operation
+                    .path
+                    .strip_prefix(&prefix)
+                    .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
+                if !has_prefix && moved.insert(position) {
+                    operation.path =
+                        format!("{prefix}{}", if operation.path == "/" { "" } else { &operation.path });
+                }
+            }
+        }
+        self.refuse_collisions(operations, &moved);
+    }
+
+    /// Publishers do ship `/a/{id}` beside `/a/{key}`, so that is an error only where a rule caused it.
+    fn refuse_collisions(&mut self, operations: &[Operation], moved: &HashSet<usize>) {
+        let mut seen: HashMap<(Method, String), Vec<usize>> = HashMap::new();
+        for (position, operation) in operations.iter().enumerate() {
+            let alike = seen
+                .entry((operation.method, fill_template(&operation.path, |_| "*".to_owned())))
+                .or_default();
+            let collides = |other: &&usize| {
+                operations[**other].path == operation.path
+                    || moved.contains(*other) != moved.contains(&position)
+            };
+            if let Some(other) = alike.iter().find(collides).map(|other| &operations[*other]) {
+                let message = format!(
+                    "`{}` and `{}` ({}) both end up at {}. Correct `path_prefixes`, or remove one with an overlay.",
+                    operation.id,
+                    other.id,
+                    other.place,
+                    operation.route()
+                );
+                self.report.error(&operation.place, message);
+            }
+            alike.push(position);
+        }
+    }
+}
+
+/// Works out each operation's resource, and the paths that its values could spell.
+pub fn relate(operations: &mut [Operation]) {
+    let mut tree = Tree::default();
+    operations.iter().for_each(|operation| tree.insert(shape(&operation.path)));
+    let bare: HashSet<Vec<String>> = operations.iter().map(|operation| bare_shape(&operation.path)).collect();
+    for operation in operations {
+        let mut shadows = BTreeSet::new();
+        tree.shadows(&shape(&operation.path), &mut Vec::new(), &mut shadows);
+        operation.details.shadows = shadows.into_iter().collect();
+        operation.details.rules.resource = resource(operation, &bare);
+    }
+}
+
+fn resource(operation: &Operation, all: &HashSet<Vec<String>>) -> Resource {
+    let shape = bare_shape(&operation.path);
+    let last_variable = shape.iter().rposition(|segment| segment.contains('*'));
+    let creates = matches!(operation.method, Method::Post | Method::Put)
+        && last_variable.is_none_or(|at| at + 1 < shape.len())
+        && all.contains(&[&shape[..], &["*".to_owned()]].concat());
+    let segments = match (last_variable, &shape[..]) {
+        _ if creates => shape.len(),
+        (Some(at), _) => at + 1,
+        // `/maintenance/enable` and `/maintenance/disable` act on one thing.
+        (None, [.., parent, _]) if !is_version(parent) => shape.len() - 1,
+        (None, _) => shape.len(),
+    };
+    Resource { segments, creates }
+}
+
+/// All paths by segment, so that finding the look-alikes of one doesn't visit the rest.
+#[derive(Default)]
+struct Tree {
+    literals: BTreeMap<String, Tree>,
+    patterns: BTreeMap<String, Tree>,
+    ends_here: bool,
+}
+
+impl Tree {
+    fn insert(&mut self, shape: Vec<String>) {
+        let end = shape.into_iter().fold(self, |node, segment| {
+            let children = if segment.contains('*') { &mut node.patterns } else { &mut node.literals };
+            children.entry(segment).or_default()
+        });
+        end.ends_here = true;
+    }
+
+    /// `spelt` has, for each segment so far, the text that would lead elsewhere, or `*`.
+    fn shadows<'a>(&'a self, shape: &[String], spelt: &mut Vec<&'a str>, found: &mut BTreeSet<String>) {
+        let Some((own, rest)) = shape.split_first() else {
+            if self.ends_here && spelt.iter().any(|segment| *segment != "*") {
+                found.insert(spelt.join("/"));
+            }
+            return;
+        };
+        let mut descend = |child: &'a Self, segment: &'a str| {
+            spelt.push(segment);
+            child.shadows(rest, spelt, found);
+            spelt.pop();
+        };
+        if own.contains('*') {
+            let narrower = self
+                .literals
+                .iter()
+                .chain(&self.patterns)
+                .filter(|(other, _)| *other != own && glob_matches(own, other));
+            narrower.for_each(|(other, child)| descend(child, other));
+        } else if let Some(child) = self.literals.get(own) {
+            descend(child, "*");
+        }
+        self.patterns
+            .iter()
+            .filter(|(other, _)| glob_matches(other, own))
+            .for_each(|(_, child)| descend(child, "*"));
+    }
+}

@@ -1,0 +1,163 @@
+//! The manifest's settings for single operations, and its rules on replies.
+
+use std::collections::HashMap;
+
+use indexmap::IndexMap;
+use serde_json::Value;
+use tillgate_core::FieldPath;
+use tillgate_core::catalog::{Condition, ContextRead, Effect, ErrorPlaces, Method, Verdict, VerdictRule};
+use tillgate_core::text::plain;
+
+use super::Curator;
+use super::matching::{item, locate};
+use super::paths::bare_shape;
+use crate::manifest::{self, OperationSettings};
+
+impl Curator<'_> {
+    pub(super) fn apply_settings(&mut self) {
+        self.find_checks();
+        for entry in &mut self.entries {
+            entry.operation.details.rules.errors = self.manifest.errors.as_ref().map(error_places);
+        }
+        for (pattern, settings) in &self.manifest.operations {
+            let at = FieldPath::from("operations").key(pattern);
+            for position in self.select(pattern, &at) {
+                self.apply_to(position, settings, &at);
+            }
+        }
+    }
+
+    /// The read that tells whether a write happened is by default the nearest GET up its path.
+    fn find_checks(&mut self) {
+        let gets =
+            self.entries.iter().filter(|e| e.operation.method == Method::Get && e.effect == Effect::Read);
+        let gets: HashMap<Vec<String>, String> =
+            gets.map(|e| (bare_shape(&e.operation.path), e.operation.id.clone())).collect();
+        for entry in self.entries.iter_mut().filter(|entry| entry.effect != Effect::Read) {
+            let shape = bare_shape(&entry.operation.path);
+            entry.operation.details.rules.check =
+                (1..=shape.len()).rev().find_map(|length| gets.get(&shape[..length]).cloned());
+        }
+    }
+
+    fn apply_to(&mut self, position: usize, settings: &OperationSettings, at: &FieldPath) {
+        let mut rules = self.entries[position].operation.details.rules.clone();
+        if let Some(place) =
+            settings.amount.as_ref().and_then(|place| self.place(position, place, &at.key("amount")))
+        {
+            rules.amount = Some(self.amount_place(position, place));
+        }
+        if let Some(place) =
+            settings.currency.as_ref().and_then(|place| self.place(position, place, &at.key("currency")))
+        {
+            match &mut rules.amount {
+                Some(amount) => amount.currency = Some(place),
+                None => self.error(&at.key("currency"), "`currency` needs an `amount` beside it."),
+            }
+        }
+        for (index, context) in settings.context.iter().enumerate() {
+            rules.context.extend(self.context_read(position, context, &item(&at.key("context"), index)));
+        }
+        if let Some(read) = settings.check.as_ref().and_then(|name| self.select_read(name, &at.key("check")))
+        {
+            rules.check = Some(self.entries[read].operation.id.clone());
+        }
+        rules.reveal.extend(settings.reveal.iter().map(|field| FieldPath::from(field.as_str())));
+        rules.errors = settings.errors.as_ref().map(error_places).or(rules.errors);
+        self.entries[position].operation.details.rules = rules;
+    }
+
+    fn context_read(
+        &mut self,
+        position: usize,
+        context: &manifest::Context,
+        at: &FieldPath,
+    ) -> Option<ContextRead> {
+        let read = self.select_read(&context.read, &at.key("read"))?;
+        let with = context.with.iter().map(|(target, origin)| {
+            let at = at.key("with").key(target);
+            self.place(read, target, &at).zip(self.place(position, origin, &at))
+        });
+        let with: Vec<(FieldPath, FieldPath)> =
+            with.collect::<Vec<_>>().into_iter().collect::<Option<_>>()?;
+        if let Some(missing) =
+            self.first_unfilled(read, &with.iter().map(|(target, _)| target).collect::<Vec<_>>())
+        {
+            self.misfit(
+                &context.read,
+                at,
+                format!("`{}` needs `{missing}`. Add it under `with`.", context.read),
+            );
+            return None;
+        }
+        Some(ContextRead {
+            operation: self.entries[read].operation.id.clone(),
+            with,
+            show: context.show.iter().map(|field| field.as_str().into()).collect(),
+            amount: context.amount.as_deref().map(FieldPath::from),
+            currency: context.currency.as_deref().map(FieldPath::from),
+        })
+    }
+
+    /// After the tools, whose own rules come first.
+    pub(super) fn apply_outcomes(&mut self) {
+        for (index, outcome) in self.manifest.outcomes.iter().enumerate() {
+            let at = item(&"outcomes".into(), index);
+            if outcome.operations.is_empty() {
+                self.error(&at, "a rule needs the `operations` that it is for.");
+            }
+            let rule = verdict_rule(outcome);
+            let selected = self.select_all(&outcome.operations, &at.key("operations"));
+            for (place, _) in outcome.request.iter().filter(|_| !selected.is_empty()) {
+                if !selected
+                    .iter()
+                    .any(|position| locate(&self.input(*position), &place.as_str().into()).is_ok())
+                {
+                    let message = format!("none of these operations has `{place}`.");
+                    self.misfit(&outcome.operations[0], &at.key("request").key(place), message);
+                }
+            }
+            for position in selected {
+                let entry = &mut self.entries[position];
+                entry
+                    .operation
+                    .details
+                    .rules
+                    .verdicts
+                    .extend((entry.effect != Effect::Read).then(|| rule.clone()));
+            }
+        }
+    }
+}
+
+pub fn verdict_rule(outcome: &manifest::Outcome) -> VerdictRule {
+    VerdictRule {
+        request: conditions(&outcome.request),
+        reply: conditions(&outcome.reply),
+        verdict: match outcome.outcome {
+            manifest::Verdict::Ok => Verdict::Ok,
+            manifest::Verdict::Pending => Verdict::Pending,
+            manifest::Verdict::Failed => Verdict::Failed,
+        },
+        reason: outcome.reason.as_deref().map(FieldPath::from),
+        note: outcome.note.clone(),
+    }
+}
+
+fn conditions(wanted: &IndexMap<String, Value>) -> Vec<Condition> {
+    let texts = |values: &Value| {
+        values.as_array().map_or_else(|| vec![plain(values)], |list| list.iter().map(plain).collect())
+    };
+    wanted.iter().map(|(place, values)| Condition(place.as_str().into(), texts(values))).collect()
+}
+
+fn error_places(errors: &manifest::Errors) -> ErrorPlaces {
+    let place = |text: &Option<String>| text.as_deref().map(FieldPath::from);
+    ErrorPlaces {
+        message: place(&errors.message),
+        code: place(&errors.code),
+        field_errors: place(&errors.field_errors),
+        request_id: place(&errors.request_id),
+        transaction_token: place(&errors.transaction_token),
+    }
+}

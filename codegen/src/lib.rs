@@ -1,0 +1,24 @@
+//! Tillgate's generator: an OpenAPI description and a manifest in, Rust out.
+//!
+//! Every front end runs the same steps, `load -> normalize -> curate -> index -> emit`:
+//! [`build`] for a build script, [`generate`] and [`check`] for the committed copy, and
+//! [`scaffold`] for a new crate.
+
+mod build_script;
+mod compile;
+mod curate;
+mod diagnostics;
+mod emit;
+mod index;
+mod load;
+mod manifest;
+mod normalize;
+mod project;
+mod scaffold;
+mod surface;
+
+pub use build_script::build;
+pub use diagnostics::{Diagnostic, Errors};
+pub use manifest::json_schema as manifest_schema;
+pub use project::{Comparison, ServerSummary, assert_current, check, generate};
+pub use scaffold::{Dependency, NewServer, scaffold};

@@ -1,0 +1,84 @@
+//! A spec's descriptions as plain text on one line.
+
+use tillgate_core::text::is_invisible;
+
+/// Only these are markup. `<id>` in a description is a placeholder, and stays.
+const BLOCK_TAGS: &str = "blockquote br dd details div dl dt h1 h2 h3 h4 h5 h6 hr img li ol p pre summary \
+    table tbody td th thead tr ul";
+const INLINE_TAGS: &str = "a b code em font i small span strong sub sup tt u var";
+const ENTITIES: [(&str, &str); 7] = [
+    ("&nbsp;", " "),
+    ("&lt;", "<"),
+    ("&gt;", ">"),
+    ("&quot;", "\""),
+    ("&#39;", "'"),
+    ("&apos;", "'"),
+    ("&amp;", "&"),
+];
+/// How far to look for the end of a tag or a link, which keeps the work linear.
+const MAX_MARKUP_BYTES: usize = 600;
+
+/// `text` without HTML, link targets, invisible characters or line breaks.
+pub fn clean(text: &str) -> String {
+    let mut plain = String::with_capacity(text.len());
+    let mut rest = text;
+    while let Some(at) = rest.find(['<', '[', '&', '*']) {
+        plain.push_str(&rest[..at]);
+        let near = tillgate_core::text::prefix(&rest[at..], MAX_MARKUP_BYTES);
+        let (replacement, length) = markup(near).unwrap_or((&near[..1], 1));
+        // A link's text may hold markup of its own.
+        plain.push_str(&if near.starts_with('[') && length > 1 {
+            clean(replacement)
+        } else {
+            replacement.to_owned()
+        });
+        rest = &rest[at + length..];
+    }
+    plain.push_str(rest);
+    let mut words = plain.split_whitespace().collect::<Vec<_>>().join(" ");
+    words.retain(|c| !is_invisible(c));
+    words
+}
+
+/// What the markup at the start of `text` stands for, and its length.
+fn markup(text: &str) -> Option<(&str, usize)> {
+    match text.as_bytes()[0] {
+        b'<' => {
+            let end = text.find('>')?;
+            let name = text[1..end].trim_matches('/').split(char::is_whitespace).next()?;
+            let is_in = |tags: &str| tags.split(' ').any(|tag| tag.eq_ignore_ascii_case(name));
+            (is_in(BLOCK_TAGS).then_some(" "))
+                .or(is_in(INLINE_TAGS).then_some(""))
+                .map(|text| (text, end + 1))
+        }
+        b'[' => {
+            let (label, rest) = text[1..].split_once(']')?;
+            let (target, _) = rest.strip_prefix('(')?.split_once(')')?;
+            Some((label, label.len() + target.len() + 4))
+        }
+        b'&' => {
+            ENTITIES.iter().find(|(name, _)| text.starts_with(name)).map(|(name, text)| (*text, name.len()))
+        }
+        _ => (text.starts_with("**") && !text.starts_with("***")).then_some(("", 2)),
+    }
+}
+
+pub fn first_sentence(text: &str) -> &str {
+    text.split_once(". ").map_or(text, |(sentence, _)| &text[..=sentence.len()])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::clean;
+
+    #[test]
+    fn markup_goes_and_text_stays() {
+        assert_eq!(
+            clean(
+                "<p>Pays <a href=\"/x\">an <code>order</code></a>.</p><p>See\r\n[**the** guide](https://x.test).</p>"
+            ),
+            "Pays an order. See the guide."
+        );
+        assert_eq!(clean("Use <id> if a < b &amp;&amp; c[0] > 1\u{202E}"), "Use <id> if a < b && c[0] > 1");
+    }
+}

@@ -1,0 +1,66 @@
+//! The little that is kept of an operation's replies. They are never validated.
+
+use indexmap::IndexMap;
+
+use crate::load::Node;
+
+const MAX_FIELDS: usize = 60;
+/// How many schemas are read for one reply, however they are combined.
+const MAX_PARTS: usize = 16;
+
+#[derive(Default)]
+pub struct Reply {
+    /// The `Accept` header, where it isn't `application/json`.
+    pub accept: Option<String>,
+    pub fields: Vec<String>,
+    pub states: Vec<(String, Vec<String>)>,
+}
+
+pub fn read(operation: &Node<'_>) -> Reply {
+    let Ok(responses) = operation.get("responses").follow() else { return Reply::default() };
+    let mut successes = responses.entries();
+    successes.retain(|(status, _)| status.starts_with('2') || *status == "default");
+    successes.sort_by_key(|(status, _)| *status);
+    let successes: Vec<Node<'_>> =
+        successes.iter().filter_map(|(_, response)| response.follow().ok()).collect();
+
+    let mut offered: Vec<(String, Node<'_>)> = Vec::new();
+    for response in &successes {
+        let content = response.get("content").entries();
+        offered.extend(
+            content.into_iter().map(|(media_type, media)| (media_type.to_owned(), media.get("schema"))),
+        );
+        let owner = if operation.find("produces").is_some() { operation.clone() } else { operation.root() };
+        offered.extend(
+            owner.texts("produces").into_iter().map(|media_type| (media_type, response.get("schema"))),
+        );
+    }
+    let best = offered
+        .into_iter()
+        .min_by_key(|(media_type, _)| (!media_type.contains("json"), media_type != "application/json"));
+    let (accept, schema) = best.unzip();
+    let properties =
+        schema.or_else(|| Some(successes.first()?.get("schema"))).map(properties).unwrap_or_default();
+    let states = properties.iter().filter_map(|(name, field)| {
+        let values = field.follow().ok()?.texts("enum");
+        (!values.is_empty()).then(|| ((*name).to_owned(), values))
+    });
+    Reply {
+        accept: accept.filter(|media_type| media_type != "application/json"),
+        states: states.collect(),
+        fields: properties.keys().take(MAX_FIELDS).map(|name| (*name).to_owned()).collect(),
+    }
+}
+
+fn properties(schema: Node<'_>) -> IndexMap<&str, Node<'_>> {
+    let mut found = IndexMap::new();
+    let mut pending = vec![schema];
+    for _ in 0..MAX_PARTS {
+        let Some(part) = pending.pop() else { break };
+        let Ok(part) = part.follow() else { continue };
+        found.extend(part.get("properties").entries());
+        let firsts = ["oneOf", "anyOf"].map(|key| part.get(key).items().into_iter().next());
+        pending.extend(part.get("allOf").items().into_iter().rev().chain(firsts.into_iter().flatten()));
+    }
+    found
+}

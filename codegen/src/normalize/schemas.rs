@@ -1,0 +1,296 @@
+//! A spec's schemas, in whichever dialect, as [`Schema`]s.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use serde_json::Value;
+use tillgate_core::Decimal;
+use tillgate_core::schema::{Bounds, Extras, Kind, Schema};
+use tillgate_core::text::{plain, shorten};
+
+use super::clean;
+use crate::diagnostics::Report;
+use crate::load::{Documents, Node, Unresolved};
+
+const MAX_DESCRIPTION_BYTES: usize = 500;
+const MAX_EXAMPLE_BYTES: usize = 80;
+
+/// The schemas that others refer to, each stored once.
+#[derive(Default)]
+pub struct Shared {
+    pub schemas: BTreeMap<String, Schema>,
+    /// The names that stand for a `$ref` which leads nowhere, with the place that has it.
+    pub unresolved: BTreeMap<String, String>,
+}
+
+pub struct Importer<'a> {
+    shared: Shared,
+    names: HashMap<usize, String>,
+    /// How often each name has been given out.
+    name_counts: HashMap<String, usize>,
+    /// Referred to and not yet read. A queue, so that a long chain of references needs no stack.
+    pending: Vec<(String, Node<'a>)>,
+    /// The named schemas that extend each schema through `allOf`.
+    subtypes: HashMap<usize, Vec<Node<'a>>>,
+    dangling: Vec<(Node<'a>, String, Unresolved)>,
+}
+
+impl<'a> Importer<'a> {
+    pub fn new(documents: &'a Documents) -> Self {
+        let mut subtypes: HashMap<usize, Vec<Node<'a>>> = HashMap::new();
+        for top in documents.nodes() {
+            let named = [top.get("components").get("schemas"), top.get("definitions")];
+            for schema in named.iter().flat_map(Node::entries).map(|(_, schema)| schema).chain([top]) {
+                let parents =
+                    schema.get("allOf").items().into_iter().filter(|part| part.reference().is_some());
+                for parent in parents.filter_map(|part| part.follow().ok()) {
+                    subtypes.entry(parent.address()).or_default().push(schema.clone());
+                }
+            }
+        }
+        Self {
+            shared: Shared::default(),
+            names: HashMap::new(),
+            name_counts: HashMap::new(),
+            pending: Vec::new(),
+            subtypes,
+            dangling: Vec::new(),
+        }
+    }
+
+    pub fn finish(mut self, report: &mut Report) -> Shared {
+        while let Some((name, node)) = self.pending.pop() {
+            let schema = self.import(&node);
+            self.shared.schemas.insert(name, schema);
+        }
+        for (node, reference, why) in self.dangling {
+            node.report_unresolved(&reference, why, "this part accepts anything", report);
+        }
+        self.shared
+    }
+
+    pub fn import(&mut self, node: &Node<'a>) -> Schema {
+        let mut schema = Schema {
+            reference: node.reference().map(|reference| self.refer(node, reference)),
+            kinds: node.texts("type").iter().filter_map(|name| kind_named(name)).collect(),
+            nullable: ["nullable", "x-nullable"].iter().any(|key| node.flag(key) == Some(true)),
+            description: describe(node),
+            format: node.text("format").unwrap_or_default(),
+            read_only: node.flag("readOnly") == Some(true),
+            deprecated: node.flag("deprecated") == Some(true),
+            ..Schema::default()
+        };
+        if node.value["type"] == "file"
+            || node.value.get("contentMediaType").is_some() && schema.format.is_empty()
+        {
+            let is_encoded = node.value.get("contentEncoding").is_some();
+            schema.format = if is_encoded { "byte" } else { "binary" }.to_owned();
+        }
+        // YAML reads the `null` of `type: [string, null]` as no text at all.
+        schema.nullable |= node.value["type"].as_array().is_some_and(|kinds| kinds.contains(&Value::Null));
+        self.read_structure(node, &mut schema);
+        self.read_combinators(node, &mut schema);
+        read_values(node, &mut schema);
+        schema.bounds = Some(Box::new(read_bounds(node, &schema.kinds))).filter(|b| **b != Bounds::default());
+        schema
+    }
+
+    fn read_structure(&mut self, node: &Node<'a>, schema: &mut Schema) {
+        if node.value["required"].is_array() {
+            schema.required = node.texts("required");
+        }
+        for (name, property) in node.get("properties").entries() {
+            // Draft 3's way to say it, which specs still use.
+            if property.value["required"] == true {
+                schema.required.push(name.to_owned());
+            }
+            if *property.value != false {
+                schema.properties.insert(name.to_owned(), self.import(&property));
+            }
+        }
+        let extras = node.find("additionalProperties").or_else(|| node.find("unevaluatedProperties"));
+        schema.extras = match extras {
+            _ if node.find("patternProperties").is_some() => Extras::Like(Box::default()),
+            Some(extras) if *extras.value == false => Extras::Refused,
+            Some(extras) => Extras::Like(Box::new(self.import(&extras))),
+            None => Extras::Unstated,
+        };
+        // A tuple's items differ by position; they are left to the platform.
+        let items = node.find("items").filter(|_| node.find("prefixItems").is_none());
+        schema.items = items.map(|items| Box::new(self.import(&items)));
+        if schema.kinds.is_empty() && schema.reference.is_none() {
+            let is_object = !schema.properties.is_empty() || matches!(schema.extras, Extras::Like(_));
+            schema
+                .kinds
+                .extend(is_object.then_some(Kind::Object).or(schema.items.is_some().then_some(Kind::Array)));
+        }
+    }
+
+    fn read_combinators(&mut self, node: &Node<'a>, schema: &mut Schema) {
+        let mut each =
+            |key: &str| node.get(key).items().iter().map(|part| self.import(part)).collect::<Vec<_>>();
+        let any_of = each("anyOf");
+        (schema.all_of, schema.one_of) = (each("allOf"), each("oneOf"));
+        if schema.one_of.is_empty() {
+            schema.inclusive = any_of.len() > 1;
+            schema.one_of = any_of;
+        } else if !any_of.is_empty() {
+            schema.all_of.push(Schema { one_of: any_of, inclusive: true, ..Schema::default() });
+        }
+        // The platform judges a condition; here it is enough to know the fields that it brings in.
+        let dependent = node.get("dependentSchemas").entries().into_iter().map(|(_, branch)| branch);
+        for branch in ["then", "else"].iter().filter_map(|key| node.find(key)).chain(dependent) {
+            for (name, _) in
+                branch.follow().map(|branch| branch.get("properties").entries()).unwrap_or_default()
+            {
+                schema.properties.entry(name.to_owned()).or_default();
+            }
+        }
+        if let Some(discriminator) = node.find("discriminator") {
+            self.read_discriminator(node, &discriminator, schema);
+        }
+    }
+
+    /// Makes each subtype an alternative, told from the others by its tag.
+    fn read_discriminator(&mut self, node: &Node<'a>, discriminator: &Node<'a>, schema: &mut Schema) {
+        let Some(tag) = discriminator.text("propertyName").or_else(|| node.text("discriminator")) else {
+            return;
+        };
+        let mut tags: BTreeMap<String, Vec<Value>> = BTreeMap::new();
+        let mut subtypes = Vec::new();
+        for (value, target) in discriminator.get("mapping").entries() {
+            let written = plain(target.value);
+            let by_name = || node.root().lookup(&format!("#/components/schemas/{written}"));
+            if let Ok(subtype) = by_name().or_else(|_| target.lookup(&written)) {
+                tags.entry(self.name(&subtype)).or_default().push(value.into());
+                subtypes.push(subtype);
+            }
+        }
+        if schema.one_of.is_empty() {
+            subtypes.extend(self.subtypes.get(&node.address()).into_iter().flatten().cloned());
+            let mut seen = HashSet::from([node.address()]);
+            for subtype in subtypes.iter().filter(|subtype| seen.insert(subtype.address())) {
+                schema.one_of.push(Schema { reference: Some(self.name(subtype)), ..Schema::default() });
+            }
+            if schema.one_of.is_empty() {
+                return;
+            }
+            // The parent as it stands is a value too.
+            schema.one_of.push(Schema::default());
+        }
+        for option in &mut schema.one_of {
+            if let Some(values) = option.reference.as_ref().and_then(|name| tags.get(name)) {
+                option.properties.entry(tag.clone()).or_default().choices.clone_from(values);
+            }
+        }
+    }
+
+    fn refer(&mut self, from: &Node<'a>, reference: &str) -> String {
+        from.lookup(reference).map(|target| self.name(&target)).unwrap_or_else(|why| {
+            let name = format!("?{reference}");
+            let anything =
+                Schema { nullable: true, extras: Extras::Like(Box::default()), ..Schema::default() };
+            self.shared.schemas.insert(name.clone(), anything);
+            self.shared.unresolved.entry(name.clone()).or_insert_with(|| from.to_string());
+            self.dangling.push((from.clone(), reference.to_owned(), why));
+            name
+        })
+    }
+
+    /// The name under which `target` is shared, queueing it the first time.
+    fn name(&mut self, target: &Node<'a>) -> String {
+        if let Some(name) = self.names.get(&target.address()) {
+            return name.clone();
+        }
+        let stem = target.file.file_stem().unwrap_or_default().to_string_lossy();
+        let own = target.pointer.rsplit('/').next().filter(|last| !last.is_empty()).unwrap_or(&stem);
+        let count = self.name_counts.entry(own.to_owned()).or_default();
+        *count += 1;
+        // A pointer's last part never holds a slash, so a numbered name is never another's own.
+        let name = if *count == 1 { own.to_owned() } else { format!("{own}/{count}") };
+        self.names.insert(target.address(), name.clone());
+        self.pending.push((name.clone(), target.clone()));
+        name
+    }
+}
+
+pub(super) fn describe(node: &Node<'_>) -> String {
+    shorten(&clean(&node.text("description").unwrap_or_default()), MAX_DESCRIPTION_BYTES)
+}
+
+fn kind_named(name: &str) -> Option<Kind> {
+    match name {
+        "file" => Some(Kind::String),
+        _ => Kind::ALL.into_iter().find(|kind| kind.name().eq_ignore_ascii_case(name)),
+    }
+}
+
+fn read_values(node: &Node<'_>, schema: &mut Schema) {
+    let listed = node.value["enum"].as_array().into_iter().flatten();
+    let mut choices: Vec<&Value> =
+        node.value.get("const").map_or_else(|| listed.collect(), |only| vec![only]);
+    schema.nullable |= choices.iter().any(|choice| choice.is_null());
+    choices.retain(|choice| !choice.is_null());
+    if schema.kinds.is_empty() && !choices.is_empty() && choices.iter().all(|choice| choice.is_string()) {
+        schema.kinds.push(Kind::String);
+    }
+    let as_declared = |value: &Value| retype(value, &schema.kinds);
+    let example = node.value.get("example").or_else(|| node.value["examples"].get(0));
+    let is_brief =
+        |value: &&Value| !value.is_object() && !value.is_null() && plain(value).len() <= MAX_EXAMPLE_BYTES;
+    schema.example = example.filter(is_brief).map(as_declared);
+    schema.default = node.value.get("default").filter(is_brief).map(as_declared);
+    match &mut schema.items {
+        // A list of values on an array is meant for its items.
+        Some(items) if !choices.is_empty() && choices.iter().all(|choice| !choice.is_array()) => {
+            items.choices = choices.into_iter().map(|choice| retype(choice, &items.kinds)).collect();
+        }
+        _ => schema.choices = choices.into_iter().map(as_declared).collect(),
+    }
+}
+
+/// A value in the schema's own type, however it was quoted.
+fn retype(value: &Value, kinds: &[Kind]) -> Value {
+    let kinds: Vec<Kind> = kinds.iter().copied().filter(|kind| *kind != Kind::Null).collect();
+    let retyped = match (value, &kinds[..]) {
+        (Value::Number(_) | Value::Bool(_), [Kind::String]) => Some(Value::String(plain(value))),
+        (Value::String(text), [Kind::Boolean]) => text.parse().ok().map(Value::Bool),
+        (_, [Kind::Integer | Kind::Number]) => {
+            Decimal::from_json(value).map(|n| Value::Number(n.to_number()))
+        }
+        _ => None,
+    };
+    retyped.unwrap_or_else(|| value.clone())
+}
+
+fn read_bounds(node: &Node<'_>, kinds: &[Kind]) -> Bounds {
+    let number = |key: &str| Decimal::from_json(node.value.get(key)?).map(|number| number.trimmed());
+    // Before 3.1, `exclusiveMinimum` is a flag on `minimum`.
+    let limit = |closed: &str, open: &str| match node.flag(open) {
+        Some(true) => (None, number(closed)),
+        _ => (number(closed), number(open)),
+    };
+    let ((minimum, above), (maximum, below)) =
+        (limit("minimum", "exclusiveMinimum"), limit("maximum", "exclusiveMaximum"));
+    // Specs put `maxLength` on arrays and numbers too, where it means nothing.
+    let sized = match kinds.iter().filter(|kind| **kind != Kind::Null).collect::<Vec<_>>()[..] {
+        [Kind::Array] => Some("Items"),
+        [Kind::Object] => Some("Properties"),
+        [Kind::String] | [] => Some("Length"),
+        _ => None,
+    };
+    let size = |end: &str| node.text(&format!("{end}{}", sized?))?.parse().ok();
+    Bounds {
+        minimum,
+        maximum,
+        above,
+        below,
+        multiple_of: number("multipleOf"),
+        min_size: size("min").filter(|least| *least > 0),
+        max_size: size("max"),
+        unique: node.flag("uniqueItems") == Some(true),
+        pattern: node.text("pattern").map(|pattern| {
+            let bare = pattern.strip_prefix("/^").and_then(|rest| rest.strip_suffix('/'));
+            bare.map_or_else(|| pattern.clone(), |bare| format!("^{bare}"))
+        }),
+    }
+}

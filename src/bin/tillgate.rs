@@ -1,0 +1,154 @@
+//! The `tillgate` command: makes a server's crate, and keeps its `generated/` current.
+
+use std::io::{IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use serde_json::json;
+use tillgate_codegen::{Comparison, Dependency, Diagnostic, Errors, NewServer};
+
+/// A spec can have hundreds of slips. `--json` lists them all.
+const MAX_WARNINGS_SHOWN: usize = 20;
+
+/// Compiles a payment API's OpenAPI spec into an MCP server.
+#[derive(Parser)]
+#[command(name = "tillgate", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Make a crate that serves a spec
+    New {
+        /// The folder to make
+        dir: PathBuf,
+        /// The Swagger 2.0 or OpenAPI 3 file, in JSON or YAML
+        #[arg(long, value_name = "FILE")]
+        spec: PathBuf,
+        /// The server's name: its binary is NAME-mcp
+        #[arg(long)]
+        name: String,
+        /// A manifest to start from, in place of a drafted one
+        #[arg(long, value_name = "FILE")]
+        manifest: Option<PathBuf>,
+        /// Where the crate gets Tillgate from [default: the folder that this was built from]
+        #[arg(long, value_name = "PATH_OR_GIT_URL")]
+        source: Option<String>,
+    },
+    /// Rewrite generated/ from spec/, and print what changed
+    Generate {
+        /// The server's crate
+        #[arg(default_value = ".")]
+        dir: PathBuf,
+    },
+    /// Exit 0 if spec/ is valid and generated/ is current, else 1
+    Check {
+        /// The server's crate
+        #[arg(default_value = ".")]
+        dir: PathBuf,
+        /// Print the counts and every warning as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print the manifest's JSON Schema, for an editor
+    Schema,
+}
+
+fn main() -> ExitCode {
+    let (text, code) = match run(Arguments::parse().command) {
+        Ok(done) => done,
+        Err(errors) => {
+            errors.0.iter().for_each(|error| eprintln!("error: {error}"));
+            return ExitCode::FAILURE;
+        }
+    };
+    // A reader that has left, as `head` does, is no failure.
+    let _ = writeln!(std::io::stdout(), "{text}");
+    code
+}
+
+fn run(command: Command) -> Result<(String, ExitCode), Errors> {
+    let text = match command {
+        Command::New { dir, spec, name, manifest, source } => {
+            let (manifest, dependency) = (manifest.as_deref(), dependency(source)?);
+            let new = NewServer { dir: &dir, spec: &spec, name: &name, manifest, dependency };
+            let summary = summary(&tillgate_codegen::scaffold(&new)?);
+            let dir = dir.display();
+            format!("{summary}\nReview {dir}/spec/server.yaml, then run `cargo build --release` in {dir}.")
+        }
+        Command::Generate { dir } => {
+            let comparison = tillgate_codegen::generate(&dir)?;
+            let changed = match comparison.is_current() {
+                true => "generated/ was current already.".to_owned(),
+                false => comparison.to_string(),
+            };
+            format!("{}\n{changed}", summary(&comparison))
+        }
+        Command::Check { dir, json } => return check(&dir, json),
+        Command::Schema => format!("{:#}", tillgate_codegen::manifest_schema()),
+    };
+    Ok((text, ExitCode::SUCCESS))
+}
+
+fn check(dir: &Path, as_json: bool) -> Result<(String, ExitCode), Errors> {
+    let comparison = tillgate_codegen::check(dir).inspect_err(|errors| {
+        if as_json {
+            let errors: Vec<String> = errors.0.iter().map(Diagnostic::to_string).collect();
+            println!("{}", json!({"servers": [], "errors": errors}));
+        }
+    })?;
+    let text = match as_json {
+        true => json!({"servers": comparison.servers, "changes": comparison.changes}).to_string(),
+        false => summary(&comparison),
+    };
+    if comparison.is_current() {
+        return Ok((text, ExitCode::SUCCESS));
+    }
+    eprintln!("{comparison}\nerror: {}", Comparison::FIX);
+    Ok((text, ExitCode::FAILURE))
+}
+
+/// A line for each server. Its warnings go to stderr.
+fn summary(comparison: &Comparison) -> String {
+    let lines = comparison.servers.iter().map(|server| {
+        let warnings = &server.warnings;
+        warnings.iter().take(MAX_WARNINGS_SHOWN).for_each(|warning| eprintln!("warning: {warning}"));
+        if warnings.len() > MAX_WARNINGS_SHOWN {
+            eprintln!("`tillgate check --json` lists all {} warnings.", warnings.len());
+        }
+        let unclassed = match server.unclassed {
+            0 => String::new(),
+            count => format!(" Unclassed writes, treated as money: {count}."),
+        };
+        format!(
+            "{}: {} operations, {} callable, {} typed tools.{unclassed}",
+            server.binary, server.operations, server.callable, server.tools
+        )
+    });
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+fn dependency(source: Option<String>) -> Result<Dependency, Diagnostic> {
+    let built_from = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let source = match source {
+        Some(source) => source,
+        None if Dependency::is_source_folder(built_from) => return Ok(Dependency::Folder(built_from.into())),
+        None => ask_for_source().ok_or_else(|| {
+            let message =
+                "is needed: the folder that this was built from is gone. Give Tillgate's folder or git URL.";
+            Diagnostic::new("--source", message)
+        })?,
+    };
+    Ok(if source.contains("://") { Dependency::Git(source) } else { Dependency::Folder(source.into()) })
+}
+
+fn ask_for_source() -> Option<String> {
+    std::io::stdin()
+        .is_terminal()
+        .then(|| eprint!("Where is Tillgate's source (a folder or a git URL)? "))?;
+    let answer = std::io::stdin().lines().next()?.ok()?;
+    Some(answer.trim().to_owned()).filter(|answer| !answer.is_empty())
+}
