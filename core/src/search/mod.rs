@@ -8,5 +8,5 @@ mod query;
 mod terms;
 
 pub use build::{BuiltIndex, IndexBuilder};
-pub use query::{Hit, Index};
+pub use query::{Found, Hit, Index};
 pub use terms::terms;

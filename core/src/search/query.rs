@@ -18,15 +18,24 @@ pub struct Hit {
     pub score: f32,
 }
 
+#[derive(Clone, Debug, PartialEq)]
+pub struct Found {
+    /// Every document that matches, best first.
+    pub hits: Vec<Hit>,
+    /// Whether even the best hit answers little of the query.
+    pub is_weak: bool,
+}
+
 impl<'a> Index<'a> {
-    /// Every document that has a term of `query`, in document order.
-    pub fn search(&self, query: &str) -> Vec<Hit> {
+    pub fn search(&self, query: &str) -> Found {
         let mut scores = vec![0.0; self.documents];
         let mut terms = terms(query);
         terms.sort();
         terms.dedup();
+        let mut known = 0;
         for term in &terms {
             let postings = self.postings(term);
+            known += usize::from(!postings.is_empty());
             let rarity =
                 (1.0 + (self.documents - postings.len()) as f32 / (postings.len() as f32 + 0.5)).ln();
             for (document, weight) in postings {
@@ -34,7 +43,9 @@ impl<'a> Index<'a> {
             }
         }
         let hits = scores.into_iter().enumerate().map(|(document, score)| Hit { document, score });
-        hits.filter(|hit| hit.score > 0.0).collect()
+        let mut hits: Vec<Hit> = hits.filter(|hit| hit.score > 0.0).collect();
+        hits.sort_by(|a, b| b.score.total_cmp(&a.score));
+        Found { hits, is_weak: known * 2 <= terms.len() }
     }
 
     fn postings(&self, term: &str) -> Vec<(usize, f32)> {
@@ -76,10 +87,9 @@ mod tests {
         builder.add(["Zip codes", "Überweisung"]);
         let built = builder.build();
         let index = Index { text: &built.0, documents: 3 };
-        let hits = index.search("refunds");
-        assert_eq!(hits.iter().map(|hit| hit.document).collect::<Vec<_>>(), [0, 1]);
-        assert!(hits[1].score > hits[0].score);
-        assert_eq!(index.search("überweisung")[0].document, 2);
-        assert_eq!(index.search("payout"), []);
+        let hits = index.search("refunds").hits;
+        assert_eq!(hits.iter().map(|hit| hit.document).collect::<Vec<_>>(), [1, 0]);
+        assert_eq!(index.search("überweisung").hits[0].document, 2);
+        assert_eq!(index.search("payout"), Found { hits: Vec::new(), is_weak: true });
     }
 }

@@ -11,7 +11,11 @@ const STOP_WORDS: [&str; 24] = [
 
 /// The stems of the words in `text`, in order.
 pub fn terms(text: &str) -> Vec<String> {
-    let stemmer = Stemmer::create(Algorithm::English);
+    let stem = |word: String| {
+        let is_russian = word.starts_with(|c| matches!(c, 'а'..='я' | 'ё'));
+        let stemmer = Stemmer::create(if is_russian { Algorithm::Russian } else { Algorithm::English });
+        stemmer.stem(&word.replace('ё', "е")).into_owned()
+    };
     let kept = words(text).into_iter().filter(|word| !STOP_WORDS.contains(&word.as_str()));
-    kept.map(|word| stemmer.stem(&word).into_owned()).collect()
+    kept.map(stem).collect()
 }
