@@ -5,10 +5,13 @@
 
 mod exchange;
 mod fault;
+mod form;
+mod payment_lab;
 mod server;
 
 pub use exchange::{Request, Response};
 pub use fault::Fault;
+pub use payment_lab::PaymentLab;
 pub use server::Sandbox;
 
 /// A platform's behaviour. It sees one request at a time.
