@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::curate::{Server, curate};
 use crate::diagnostics::{Diagnostic, Report};
 use crate::emit::{Files, emit};
+use crate::guides;
 use crate::index::index;
 use crate::load::{Documents, Overlay};
 use crate::manifest::Source;
@@ -38,10 +39,13 @@ pub fn compile(source: &Source, substitute: Option<&Path>, report: &mut Report) 
     let documents = Documents::load(substitute.unwrap_or(&own_spec), overlays, report)?;
     inputs.extend(documents.paths().map(Path::to_owned));
     let api = normalize(&documents, &manifest.server_variables, report)?;
-    drop(documents);
     let spec_warnings = report.warnings.drain(earlier_warnings..).collect();
 
     let server = curate(source, api, substitute.is_some(), report);
-    let files = emit(&server, &index(&server));
+    let guides = guides::read(source, &server, &documents, substitute.is_some(), report);
+    inputs.extend(
+        source.guides_folder().iter().flat_map(|folder| guides::FOLDERS.map(|name| folder.join(name))),
+    );
+    let files = emit(&server, &index(&server), &guides);
     Some(Compiled { server, files, inputs, spec_warnings })
 }

@@ -9,6 +9,7 @@ mod compile;
 mod curate;
 mod diagnostics;
 mod emit;
+mod guides;
 mod index;
 mod load;
 mod manifest;

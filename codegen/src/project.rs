@@ -12,7 +12,7 @@ use crate::diagnostics::{Diagnostic, Errors, Report};
 use crate::emit::Files;
 use crate::load::tidy;
 use crate::manifest::Source;
-use crate::surface::{SURFACE_FILE, changes};
+use crate::surface::changes;
 
 /// How `generated/` compares with what the sources give.
 pub struct Comparison {
@@ -84,8 +84,7 @@ fn compare(dir: &Path) -> Result<(Comparison, Files), Errors> {
     for source in sources(dir, &mut report) {
         let Some(compiled) = compile(&source, None, &mut report) else { continue };
         let folder = source.folder();
-        let before = found.get(&format!("{folder}/{SURFACE_FILE}"));
-        let changed = changes(before.map(String::as_str), &compiled.files[SURFACE_FILE]);
+        let changed = changes(&read_tree(&dir.join("generated").join(&folder)), &compiled.files);
         all_changes.extend(changed.into_iter().map(|change| format!("{}: {change}", source.binary())));
         servers.push(summarize(&compiled, report.warnings.drain(..)));
         expected.extend(compiled.files.into_iter().map(|(name, text)| (format!("{folder}/{name}"), text)));

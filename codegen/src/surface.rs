@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::curate::Server;
+use crate::emit::{self, Files};
+use crate::guides::Guides;
 
 pub const SURFACE_FILE: &str = "surface.json";
 
@@ -14,6 +16,9 @@ struct Surface {
     /// Each operation's effect class and id, by `METHOD /path`.
     operations: BTreeMap<String, String>,
     tools: BTreeMap<String, ToolSurface>,
+    /// Each article's title, route and keywords, by `locale/id`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    articles: BTreeMap<String, String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -23,7 +28,7 @@ struct ToolSurface {
     arguments: BTreeMap<String, String>,
 }
 
-pub fn render(server: &Server) -> String {
+pub fn render(server: &Server, guides: &Guides) -> String {
     let operations = server
         .operations
         .iter()
@@ -33,8 +38,15 @@ pub fn render(server: &Server) -> String {
         flatten(&tool.input_schema, "", &mut arguments);
         (tool.name.clone(), ToolSurface { operation: tool.route.clone(), arguments })
     });
-    let surface = Surface { operations: operations.collect(), tools: tools.collect() };
-    crate::emit::pretty_json(&surface)
+    let articles = guides.handbooks.iter().flat_map(|handbook| {
+        handbook.articles.iter().map(|article| {
+            let facts = [&article.title].into_iter().chain(&article.route).chain(&article.keywords);
+            (format!("{}/{}", handbook.locale, article.id), facts.cloned().collect::<Vec<_>>().join(", "))
+        })
+    });
+    let surface =
+        Surface { operations: operations.collect(), tools: tools.collect(), articles: articles.collect() };
+    emit::pretty_json(&surface)
 }
 
 fn flatten(schema: &Value, prefix: &str, into: &mut BTreeMap<String, String>) {
@@ -64,9 +76,9 @@ fn parse(surface: &str) -> Surface {
 }
 
 /// One line for each difference that a reviewer should look at.
-pub fn changes(before: Option<&str>, after: &str) -> Vec<String> {
-    let Some(before) = before else { return vec!["new server".to_owned()] };
-    let (before, after) = (parse(before), parse(after));
+pub fn changes(old_files: &Files, new_files: &Files) -> Vec<String> {
+    let Some(before) = old_files.get(SURFACE_FILE) else { return vec!["new server".to_owned()] };
+    let (before, after) = (parse(before), parse(&new_files[SURFACE_FILE]));
     let split =
         |entry: &'_ str| entry.split_once(' ').map(|(a, b)| (a.to_owned(), b.to_owned())).unwrap_or_default();
     let mut lines = Vec::new();
@@ -100,6 +112,12 @@ pub fn changes(before: Option<&str>, after: &str) -> Vec<String> {
             .map_or_else(|| vec!["it is removed".to_owned()], |new| breaking_changes(old, new));
         lines.extend(breaks.into_iter().map(|change| format!("breaking change to tool {name}: {change}")));
     }
+    let mut guides = emit::guides::changes(old_files, new_files);
+    let is_retitled = |id: &&String| before.articles.get(*id).is_some_and(|old| *old != after.articles[*id]);
+    guides.extend(after.articles.keys().filter(is_retitled).map(|id| format!("changed article {id}")));
+    guides.sort();
+    guides.dedup();
+    lines.extend(guides);
     lines
 }
 

@@ -6,7 +6,8 @@ use tillgate_core::catalog::{Effect, Method};
 use tillgate_core::schema::View;
 use tillgate_core::{FieldPath, Selectable, Selector, Step, did_you_mean};
 
-use super::Curator;
+use super::{Curator, Entry};
+use crate::manifest::Manifest;
 
 pub fn item(list: &FieldPath, index: usize) -> FieldPath {
     list.then(&[Step::Index(index)])
@@ -20,38 +21,17 @@ impl Curator<'_> {
     /// An entry doesn't fit the spec: an error, unless it rests on an assumption that a substituted
     /// spec is free to break.
     pub(super) fn misfit(&mut self, subject: &str, at: &FieldPath, message: String) {
-        if self.is_substituted && self.is_assumed(subject) {
+        if self.is_substituted && is_assumed(self.manifest, subject) {
             self.report.warn(self.source.at(at), format!("{message} It was assumed, and is left out."));
         } else {
             self.error(at, message);
         }
     }
 
-    fn is_assumed(&self, subject: &str) -> bool {
-        let named = Selector::from(subject);
-        let blank = Selectable { id: "", method: Method::Get, path: "", domain: "" };
-        let as_written = match &named {
-            Selector::Route { method, path } => {
-                Selectable { method: method.unwrap_or(Method::Get), path, ..blank }
-            }
-            Selector::Domain(domain) => Selectable { domain, ..blank },
-            Selector::Id(id) => Selectable { id, ..blank },
-        };
-        self.manifest.assumed.iter().any(|pattern| Selector::from(pattern.as_str()).matches(as_written))
-    }
-
-    /// The positions of the operations that `pattern` matches.
     pub(super) fn select(&mut self, pattern: &str, at: &FieldPath) -> Vec<usize> {
-        let selector = Selector::from(pattern);
-        let operations = || self.entries.iter().map(|entry| entry.operation.selectable());
-        let found: Vec<usize> =
-            operations().enumerate().filter(|(_, op)| selector.matches(*op)).map(|(at, _)| at).collect();
-        if found.is_empty() {
-            let hint = did_you_mean(pattern, operations().map(|operation| selector.naming(operation)));
-            let fix = if hint.is_empty() { " Correct it, or remove it." } else { &hint };
-            self.misfit(pattern, at, format!("`{pattern}` matches no operation of this server.{fix}"));
-        }
-        found
+        positions(&self.entries, pattern)
+            .map_err(|message| self.misfit(pattern, at, message))
+            .unwrap_or_default()
     }
 
     pub(super) fn select_all(&mut self, patterns: &[String], at: &FieldPath) -> BTreeSet<usize> {
@@ -94,6 +74,33 @@ impl Curator<'_> {
         self.misfit(&route, at, format!("{route} has no `{place}`.{hint}"));
         None
     }
+}
+
+/// The positions of the operations that `pattern` matches, or else what was meant.
+pub fn positions(entries: &[Entry], pattern: &str) -> Result<Vec<usize>, String> {
+    let selector = Selector::from(pattern);
+    let operations = || entries.iter().map(|entry| entry.operation.selectable());
+    let found: Vec<usize> =
+        operations().enumerate().filter(|(_, op)| selector.matches(*op)).map(|(at, _)| at).collect();
+    if !found.is_empty() {
+        return Ok(found);
+    }
+    let hint = did_you_mean(pattern, operations().map(|operation| selector.naming(operation)));
+    let fix = if hint.is_empty() { " Correct it, or remove it." } else { &hint };
+    Err(format!("`{pattern}` matches no operation of this server.{fix}"))
+}
+
+pub fn is_assumed(manifest: &Manifest, subject: &str) -> bool {
+    let named = Selector::from(subject);
+    let blank = Selectable { id: "", method: Method::Get, path: "", domain: "" };
+    let as_written = match &named {
+        Selector::Route { method, path } => {
+            Selectable { method: method.unwrap_or(Method::Get), path, ..blank }
+        }
+        Selector::Domain(domain) => Selectable { domain, ..blank },
+        Selector::Id(id) => Selectable { id, ..blank },
+    };
+    manifest.assumed.iter().any(|pattern| Selector::from(pattern.as_str()).matches(as_written))
 }
 
 /// The schema at `place`, declared or allowed as an extra; or else a hint at what was meant.

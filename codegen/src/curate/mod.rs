@@ -4,7 +4,7 @@ mod amounts;
 mod auth;
 mod effects;
 mod keys;
-mod matching;
+pub mod matching;
 mod naming;
 mod paths;
 mod portable;

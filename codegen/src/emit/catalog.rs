@@ -4,7 +4,7 @@ use heck::ToUpperCamelCase;
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 
-use super::json_literal;
+use super::{json_literal, optional};
 use crate::curate::{Entry, Server};
 
 pub fn operations(server: &Server) -> TokenStream {
@@ -14,7 +14,7 @@ pub fn operations(server: &Server) -> TokenStream {
             (&operation.id, &operation.path, &operation.domain, &operation.summary);
         let method = format_ident!("{}", operation.method.name().to_upper_camel_case());
         let effect = format_ident!("{}", effect.name().to_upper_camel_case());
-        let category = category.as_ref().map_or_else(|| quote!(None), |name| quote!(Some(#name)));
+        let category = optional(category);
         let (deprecated, details) = (operation.deprecated, json_literal(&operation.details));
         quote! {
             Operation {

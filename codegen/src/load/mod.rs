@@ -167,10 +167,10 @@ pub fn read_value(path: &Path, report: &mut Report) -> Result<Value, Diagnostic>
     Ok(parsed.value)
 }
 
-/// Reads a file in which every mistake is reported by line, and a repeated key is one.
-pub fn read_with_lines(path: &Path, report: &mut Report) -> Result<(Value, Lines), Diagnostic> {
+/// Parses a file in which every mistake is reported by line, and a repeated key is one.
+pub fn parse_with_lines(path: &Path, text: &str, report: &mut Report) -> Result<(Value, Lines), Diagnostic> {
     let mut lines = Lines::default();
-    let parsed = yaml::parse(path, &read_text(path)?, Some(&mut lines))?;
+    let parsed = yaml::parse(path, text, Some(&mut lines))?;
     report.errors.extend(parsed.repeated_keys);
     Ok((parsed.value, lines))
 }

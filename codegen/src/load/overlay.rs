@@ -6,7 +6,7 @@ use serde_json::Value;
 use serde_json_path::JsonPath;
 use tillgate_core::{FieldPath, Step, did_you_mean};
 
-use super::{Lines, at_line, beside, read_with_lines};
+use super::{Lines, at_line, beside, parse_with_lines, read_text};
 use crate::diagnostics::Report;
 
 const ACTION_KEYS: [&str; 5] = ["target", "description", "update", "remove", "copy"];
@@ -19,7 +19,7 @@ pub struct Overlay {
 
 impl Overlay {
     pub fn read(path: &Path, report: &mut Report) -> Option<Self> {
-        let read = read_with_lines(path, report);
+        let read = read_text(path).and_then(|text| parse_with_lines(path, &text, report));
         let (document, lines) = report.keep(read)?;
         if !document["actions"].is_array() {
             report.error(

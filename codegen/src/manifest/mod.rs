@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 pub use read::json_schema;
-pub(crate) use read::{Source, check_name};
+pub(crate) use read::{Source, check_name, read_checked};
 
 /// Operations, each as `METHOD /path`, `/path`, `domain:name` or an id. `*` stands for any text.
 type Patterns = Vec<String>;
@@ -33,6 +33,17 @@ pub struct Manifest {
     pub overlays: Vec<String>,
     /// A Markdown file of guidance for the agent, sent when it connects.
     pub instructions: Option<String>,
+    /// The folder that has `handbook/`, `wizards/` and `skills/`. By default a `server.yaml`'s own; a
+    /// `*.server.yaml` has none, so that it never takes those of a server beside it.
+    pub guides: Option<String>,
+    /// The handbook's default locale. By default its only one, or `en`.
+    pub locale: Option<String>,
+    /// The tools that Rust adds, so that guides may mention them. `*` stands for any text.
+    #[serde(default)]
+    pub hand_written_tools: Vec<String>,
+    /// Names in the guides that look like tools and aren't. `*` stands for any text.
+    #[serde(default)]
+    pub not_tools: Vec<String>,
     /// The default base URL, in place of all the spec's servers.
     pub api_url: Option<String>,
     /// Values for the variables in the spec's server URLs.

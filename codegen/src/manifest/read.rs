@@ -2,13 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tillgate_core::schema::{View, conform};
 use tillgate_core::{FieldPath, Step};
 
 use super::Manifest;
 use crate::diagnostics::Report;
-use crate::load::{Documents, Lines, at_line, beside, read_with_lines};
+use crate::load::{Documents, Lines, at_line, beside, parse_with_lines, read_text};
 use crate::normalize::Importer;
 
 const FORMAT: u32 = 1;
@@ -43,16 +45,8 @@ pub struct Source {
 
 impl Source {
     pub fn read(path: &Path, report: &mut Report) -> Option<Self> {
-        let read = read_with_lines(path, report);
-        let (mut value, lines) = report.keep(read)?;
-        if let Some(format) = value["format"].as_u64().filter(|format| *format != u64::from(FORMAT)) {
-            let message =
-                format!("has format {format}, and this Tillgate reads format {FORMAT}. Upgrade Tillgate.");
-            report.error(at_line(path, lines.of(&"format".into())), message);
-            return None;
-        }
-        drop_empty_keys(&mut value);
-        let manifest = check(value, |place, message| report.error(at_line(path, lines.of(place)), message))?;
+        let text = report.keep(read_text(path))?;
+        let (manifest, lines) = read_checked(path, &text, report)?;
         let source = Self { path: path.to_owned(), manifest, lines };
         source.check_names(report).then_some(source)
     }
@@ -75,6 +69,11 @@ impl Source {
         beside(&self.path, relative)
     }
 
+    pub fn guides_folder(&self) -> Option<PathBuf> {
+        let own = self.path.ends_with("server.yaml").then_some(".");
+        self.manifest.guides.as_deref().or(own).map(|folder| self.file(folder))
+    }
+
     /// `<p>`, the prefix of tools.
     pub fn prefix(&self) -> String {
         self.manifest.name.replace('-', "_")
@@ -91,10 +90,35 @@ impl Source {
     }
 }
 
-/// Checks against the published schema. Faulty entries are set aside, so that mistakes in the
+/// Reads YAML that a person wrote: a manifest, a wizard or front matter.
+pub fn read_checked<T: DeserializeOwned + JsonSchema>(
+    path: &Path,
+    text: &str,
+    report: &mut Report,
+) -> Option<(T, Lines)> {
+    let parsed = parse_with_lines(path, text, report);
+    let (mut value, lines) = report.keep(parsed)?;
+    if let Some(format) = value["format"].as_u64().filter(|format| *format != u64::from(FORMAT)) {
+        let message =
+            format!("has format {format}, and this Tillgate reads format {FORMAT}. Upgrade Tillgate.");
+        report.error(at_line(path, lines.of(&"format".into())), message);
+        return None;
+    }
+    if value.is_null() {
+        value = Value::Object(Default::default());
+    }
+    drop_empty_keys(&mut value);
+    let checked = check(value, |place, message| report.error(at_line(path, lines.of(place)), message))?;
+    Some((checked, lines))
+}
+
+/// Checks against the type's schema. Faulty entries are set aside, so that mistakes in the
 /// others are found in the same run.
-fn check(mut value: Value, mut complain: impl FnMut(&FieldPath, String)) -> Option<Manifest> {
-    let documents = Documents::of(json_schema());
+fn check<T: DeserializeOwned + JsonSchema>(
+    mut value: Value,
+    mut complain: impl FnMut(&FieldPath, String),
+) -> Option<T> {
+    let documents = Documents::of(schemars::schema_for!(T).to_value());
     let mut importer = Importer::new(&documents);
     let schema = importer.import(&documents.root());
     let shared = importer.finish(&mut Report::default());
@@ -131,7 +155,7 @@ fn set_aside(value: &mut Value, steps: &[Step]) -> bool {
     }
 }
 
-/// A key with only comments under it reads as null, and means "not given". A constant may be null.
+/// A key with only comments under it reads as null, and means "not given". A constant or an example may be null.
 fn drop_empty_keys(value: &mut Value) {
     match value {
         Value::Array(items) => items.iter_mut().for_each(drop_empty_keys),
@@ -139,7 +163,7 @@ fn drop_empty_keys(value: &mut Value) {
             fields.retain(|_, value| !value.is_null());
             fields
                 .iter_mut()
-                .filter(|(key, _)| *key != "constants")
+                .filter(|(key, _)| !matches!(key.as_str(), "constants" | "example"))
                 .for_each(|(_, value)| drop_empty_keys(value));
         }
         _ => {}

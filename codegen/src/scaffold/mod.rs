@@ -3,12 +3,14 @@
 mod amounts;
 mod draft;
 mod keys;
+mod skill;
 
 use std::path::{Path, PathBuf};
 
 use crate::curate::name_operations;
 use crate::diagnostics::{Diagnostic, Errors, Report};
 use crate::emit::visible_json;
+use crate::guides::{FOLDERS, files_under};
 use crate::load::{Documents, tidy};
 use crate::manifest::{Source, check_name};
 use crate::normalize::normalize;
@@ -119,6 +121,13 @@ fn spec_folder(new: &NewServer<'_>, report: &mut Report) -> Option<Vec<(PathBuf,
                     .chain(&manifest.instructions)
                     .map(|file| (file.into(), source.file(file))),
             );
+            if let Some(folder) = source.guides_folder() {
+                let target = Path::new(manifest.guides.as_deref().unwrap_or_default());
+                let guides = FOLDERS.iter().flat_map(|name| files_under(&folder.join(name)));
+                copies.extend(
+                    guides.map(|path| (target.join(path.strip_prefix(&folder).unwrap_or(&path)), path)),
+                );
+            }
         }
         None => {
             let spec = copies[0].0.to_string_lossy().replace('\\', "/");
@@ -126,6 +135,7 @@ fn spec_folder(new: &NewServer<'_>, report: &mut Report) -> Option<Vec<(PathBuf,
                 "server.yaml".into(),
                 draft::manifest(new.name, &spec, &api, &documents).into_bytes(),
             ));
+            files.push(skill::draft(new.name, &api));
         }
     }
     for (name, original) in copies {

@@ -3,6 +3,7 @@
 //! Generated code holds these as JSON text in static tables. The runtime parses an operation's
 //! text when it is first used, so an unused one costs neither time nor memory.
 
+pub mod guides;
 mod operation;
 mod profile;
 mod rules;

@@ -1,0 +1,72 @@
+//! The guides' static tables. Each text is a file of its own, which reads well in a diff.
+
+use std::collections::BTreeSet;
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::{Files, optional, pretty_json, rust};
+use crate::guides::{Article, Guides};
+
+pub fn emit(guides: &Guides) -> Files {
+    let mut files = Files::new();
+    let mut include = |path: String, text: String| {
+        let tokens = quote!(include_str!(#path));
+        files.insert(path, text);
+        tokens
+    };
+    let mut handbooks = Vec::new();
+    for handbook in &guides.handbooks {
+        let locale = &handbook.locale;
+        let index = include(format!("help-index/{locale}.txt"), handbook.index().0);
+        let articles = handbook.articles.iter().map(|Article { id, title, route, wizards, body, .. }| {
+            let (route, body) =
+                (optional(route), include(format!("handbook/{locale}/{id}.md"), body.clone()));
+            quote!(Article { id: #id, title: #title, route: #route, wizards: &[#(#wizards),*], body: #body })
+        });
+        handbooks.push(quote!(Handbook { locale: #locale, index: #index, articles: &[#(#articles),*] }));
+    }
+    let wizards = guides.wizards.iter().map(|wizard| {
+        let (id, title, description) = (&wizard.id, &wizard.title, &wizard.description);
+        let (route, details) =
+            (optional(&wizard.route), include(format!("wizards/{id}.json"), pretty_json(wizard)));
+        quote!(Wizard { id: #id, title: #title, description: #description, route: #route, details: #details })
+    });
+    let wizards: Vec<TokenStream> = wizards.collect();
+    let skills = guides.skills.iter().map(|(path, text)| {
+        let text = include(format!("skills/{path}"), text.clone());
+        quote!(SkillFile { path: #path, text: #text })
+    });
+    let default_locale = &guides.default_locale;
+    let tables = quote! {
+        #[allow(unused_imports)]
+        use ::tillgate::guides::{Article, Guides, Handbook, SkillFile, Wizard};
+        pub static GUIDES: Guides = Guides {
+            default_locale: #default_locale,
+            handbooks: &[#(#handbooks),*],
+            wizards: &[#(#wizards),*],
+            skills: &[#(#skills),*],
+        };
+    };
+    files.insert("guides.rs".to_owned(), rust(tables));
+    files
+}
+
+/// One line for each guide that differs between two sets of a server's emitted files.
+pub fn changes(before: &Files, after: &Files) -> Vec<String> {
+    let kinds =
+        [("handbook/", ".md", "article"), ("wizards/", ".json", "wizard"), ("skills/", "", "skill file")];
+    let paths: BTreeSet<&String> = before.keys().chain(after.keys()).collect();
+    let describe = |path: &String| {
+        let change = match (before.get(path), after.get(path)) {
+            (old, new) if old == new => return None,
+            (None, _) => "added",
+            (_, None) => "removed",
+            _ => "changed",
+        };
+        kinds.iter().find_map(|(folder, extension, kind)| {
+            Some(format!("{change} {kind} {}", path.strip_prefix(folder)?.strip_suffix(extension)?))
+        })
+    };
+    paths.into_iter().filter_map(describe).collect()
+}

@@ -1,0 +1,131 @@
+//! The handbook, wizards and skills beside a manifest, checked against the server that they describe.
+
+mod front_matter;
+mod handbook;
+mod mentions;
+mod skills;
+mod wizards;
+
+use std::path::{Path, PathBuf};
+
+use tillgate_core::catalog::guides::WizardDetails;
+
+pub use handbook::{Article, Handbook};
+
+use crate::curate::Server;
+use crate::diagnostics::Report;
+use crate::emit::Files;
+use crate::load::{Documents, read_text};
+use crate::manifest::Source;
+use crate::project::entries;
+
+/// The folders that hold guides.
+pub const FOLDERS: [&str; 3] = ["handbook", "wizards", "skills"];
+
+#[derive(Default)]
+pub struct Guides {
+    pub default_locale: String,
+    pub handbooks: Vec<Handbook>,
+    pub wizards: Vec<WizardDetails>,
+    pub skills: Files,
+}
+
+/// Text that an agent will read, and where it starts.
+struct Passage {
+    path: PathBuf,
+    line: u64,
+    text: String,
+    /// Whether it comes from an admin app, whose authors weren't writing about tools.
+    is_imported: bool,
+}
+
+struct Reader<'a> {
+    source: &'a Source,
+    server: &'a Server,
+    is_substituted: bool,
+    report: &'a mut Report,
+    passages: Vec<Passage>,
+}
+
+pub fn read(
+    source: &Source,
+    server: &Server,
+    spec: &Documents,
+    is_substituted: bool,
+    report: &mut Report,
+) -> Guides {
+    let mut reader = Reader { source, server, is_substituted, report, passages: Vec::new() };
+    let mut guides = Guides::default();
+    if let Some(folder) = source.guides_folder() {
+        if source.manifest.guides.is_some() && !folder.is_dir() {
+            reader.report.error(source.at(&"guides".into()), format!("{} is no folder.", folder.display()));
+        }
+        let [handbook, wizards, skills] = FOLDERS.map(|name| folder.join(name));
+        guides.wizards = reader.wizards(&wizards);
+        guides.handbooks = reader.handbooks(&handbook, &guides.wizards);
+        guides.skills = reader.skills(&skills);
+    }
+    guides.default_locale = reader.default_locale(&guides.handbooks);
+    if let Some(path) = source.manifest.instructions.as_ref().map(|file| source.file(file))
+        && let Ok(text) = read_text(&path)
+    {
+        reader.passages.push(Passage { path, line: 1, text, is_imported: false });
+    }
+    reader.check_mentions(&guides, spec);
+    guides
+}
+
+impl Reader<'_> {
+    /// The files in `folder` that have one of `extensions`, sorted by the ids that their names give.
+    fn files_by_id(&mut self, folder: &Path, extensions: &[&str]) -> Vec<(String, PathBuf)> {
+        let mut files: Vec<(String, PathBuf)> = Vec::new();
+        for path in visible_entries(folder) {
+            let id = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            let extension = path.extension().unwrap_or_default();
+            if !extensions.iter().any(|known| extension.eq_ignore_ascii_case(known)) {
+                let message = format!("is left out: only `.{}` files are read here.", extensions[0]);
+                self.report.warn(path.display(), message);
+            } else if !is_id(&id) {
+                self.report.error(
+                    path.display(),
+                    "its name is its id, and may have only letters, digits, `-`, `_` and `.`.",
+                );
+            } else if let Some((_, twin)) = files.iter().find(|(other, _)| other.eq_ignore_ascii_case(&id)) {
+                let message = format!("has the same id as {}. Rename one of them.", twin.display());
+                self.report.error(path.display(), message);
+            } else {
+                files.push((id, path));
+            }
+        }
+        files.sort();
+        files
+    }
+
+    /// A file's text, with `\n` between its lines however it was saved.
+    fn text(&mut self, path: &Path) -> Option<String> {
+        self.report.keep(read_text(path)).map(|text| text.replace("\r\n", "\n").replace('\r', "\n"))
+    }
+}
+
+fn is_id(text: &str) -> bool {
+    !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_' | '.'))
+}
+
+fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// Leaves out what editors and file managers put beside a person's files.
+pub fn visible_entries(folder: &Path) -> Vec<PathBuf> {
+    let is_litter = |name: &str| name.starts_with('.') || name.ends_with('~') || name == "Thumbs.db";
+    entries(folder).into_iter().filter(|path| !is_litter(&name_of(path))).collect()
+}
+
+/// Every file under `folder`.
+pub fn files_under(folder: &Path) -> Vec<PathBuf> {
+    let inside = |path: PathBuf| match path.is_dir() && !path.is_symlink() {
+        true => files_under(&path),
+        false => vec![path],
+    };
+    visible_entries(folder).into_iter().flat_map(inside).collect()
+}

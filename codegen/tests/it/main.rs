@@ -1,0 +1,3 @@
+//! The generator, through its public functions.
+
+mod guides;
