@@ -6,11 +6,13 @@
 mod exchange;
 mod fault;
 mod form;
+mod mexar;
 mod payment_lab;
 mod server;
 
 pub use exchange::{Request, Response};
 pub use fault::Fault;
+pub use mexar::Mexar;
 pub use payment_lab::PaymentLab;
 pub use server::Sandbox;
 
