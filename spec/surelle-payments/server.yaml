@@ -1,0 +1,221 @@
+format: 1
+name: surelle
+binary: surelle-payments-mcp
+title: Surelle Payments
+spec: ../surelle/openapi.yaml
+instructions: instructions.md
+# Holds whatever servers another spec names.
+api_url: http://localhost:4000
+
+# No wildcards, so that another spec can't bring in anything that is not a merchant's.
+include:
+  - /api/v1/transactions
+  - /api/v1/transactions/aggregate
+  - GET /api/v1/transactions/{id}
+  - PUT /api/v1/transactions/{id}
+  - /api/v1/transactions/commit/{id}
+  - /api/v1/transactions/additional_params_for_auth/{id}
+  - /api/v1/links
+  - /api/v1/links/{id}
+  - /api/v1/saved-cards
+  - /api/v1/saved-cards/{id}
+
+# No source gives an operation's schema, so another spec may shape any of them otherwise.
+assumed: [/api/v1/*]
+
+auth:
+  schemes:
+    api_key: {type: api_key, header: x-api-key}
+  require: [[api_key]]
+
+# The platform looks for the key inside the organization that this header names.
+tenant: {header: x-organization-id}
+
+effects:
+  money:
+    - POST /api/v1/transactions
+    - PUT /api/v1/transactions/{id}
+    - POST /api/v1/transactions/commit/{id}
+    - POST /api/v1/transactions/additional_params_for_auth/{id}
+  write:
+    - POST /api/v1/links
+    - PUT /api/v1/links/{id}
+    - DELETE /api/v1/links/{id}
+    - DELETE /api/v1/saved-cards/{id}
+
+secrets: [cardnumber, otp]
+
+amounts:
+  unit: minor
+  fields:
+    - {amount: amount, currency: currency}
+    - {amount: "*_amount", currency: currency}
+  # A partner's key can't read the platform's scales. This is its known departure from ISO 4217.
+  scales: {IDR: 0}
+
+environment:
+  request: [body.params.env, body.env]
+  reply: env
+  values: {test: test, prod: live}
+  hosts: {sandbox.4pay.online: test}
+
+# The vendor's SDKs say that a repeated txid returns the first transaction, and re-send on that
+# footing. They name no period, so the hour is a cautious choice of ours.
+idempotency:
+  body: params.txid
+  operations: [POST /api/v1/transactions]
+  valid_for: 1h
+
+# `{*}` keeps these rules in force where another spec names the path variable otherwise.
+outcomes:
+  - operations: ["PUT /api/v1/transactions/{*}"]
+    request: {body.params.type: cancel}
+    reply: {status: failed}
+    outcome: ok
+    note: Cancelled. The platform gives a cancelled transaction the status failed.
+  - operations: ["PUT /api/v1/transactions/{*}"]
+    request: {body.params.type: cancel}
+    reply: {status: [charged, reversed]}
+    outcome: failed
+    note: It had already settled, and was not cancelled.
+  - operations: ["PUT /api/v1/transactions/{*}"]
+    request: {body.params.type: refund}
+    reply: {status: reversed}
+    outcome: ok
+  - operations: &transaction_writes
+      - POST /api/v1/transactions
+      - PUT /api/v1/transactions/{*}
+      - POST /api/v1/transactions/commit/{*}
+      - POST /api/v1/transactions/additional_params_for_auth/{*}
+    reply: {status: [rejected, failed]}
+    outcome: failed
+    reason: error_description
+  - operations: *transaction_writes
+    reply: {status: charged}
+    outcome: ok
+  - operations: [POST /api/v1/transactions]
+    reply: {status: reversed}
+    outcome: failed
+    note: This txid belongs to an earlier payment, since refunded. Nothing new was charged.
+  - operations: [POST /api/v1/transactions]
+    reply: {widget_url: "http*"}
+    outcome: pending
+    note: Nothing is paid yet. Give the payer widget_url whole; it lasts about 15 minutes.
+  # Payment systems have states of their own, so any other status is taken as not final.
+  - operations: *transaction_writes
+    reply: {status: "*"}
+    outcome: pending
+    note: Not final. Read the transaction later; only charged means that money moved.
+
+operations:
+  POST /api/v1/transactions: {amount: body.params.amount}
+  PUT /api/v1/transactions/{id}:
+    amount: body.params.amount
+    context: &transaction
+      - read: GET /api/v1/transactions/{id}
+        with: {path.id: path.id}
+        show: [type, status, amount, refunded_amount, currency, env, txid, description]
+        amount: amount
+        currency: currency
+  POST /api/v1/transactions/commit/{id}: &acts_on_transaction
+    context: *transaction
+    check: GET /api/v1/transactions/{id}
+  POST /api/v1/transactions/additional_params_for_auth/{id}: *acts_on_transaction
+  POST /api/v1/links: {amount: body.amount}
+
+tools:
+  create_payment:
+    operation: POST /api/v1/transactions
+    description: Create a payment, which the payer completes at widget_url
+    toolset: payments
+    constants: {body.params.type: payment, body.params.hosted: true}
+    arguments:
+      amount: {from: body.params.amount, description: "Minor units, as digits."}
+      currency: body.params.currency
+      env: body.params.env
+      txid: {from: body.params.txid, description: Your order id.}
+      description: body.params.description
+      customer: body.params.customer
+      return_url: body.params.returnUrl
+      fail_url: body.params.failUrl
+    unlisted: [body.params]
+  get_transaction:
+    operation: GET /api/v1/transactions/{id}
+    toolset: payments
+  list_transactions:
+    operation: GET /api/v1/transactions
+    toolset: payments
+  get_transaction_totals:
+    operation: GET /api/v1/transactions/aggregate
+    toolset: payments
+  capture_transaction:
+    operation: POST /api/v1/transactions/commit/{id}
+    toolset: payments
+  cancel_transaction:
+    operation: PUT /api/v1/transactions/{id}
+    description: Cancel an unsettled transaction
+    toolset: payments
+    constants: {body.params.type: cancel}
+    arguments:
+      id: path.id
+
+  create_payout:
+    operation: POST /api/v1/transactions
+    description: Pay money out
+    toolset: payouts
+    constants: {body.params.type: payout}
+    arguments:
+      amount: {from: body.params.amount, description: "Minor units, as digits."}
+      currency: body.params.currency
+      env: body.params.env
+      txid: {from: body.params.txid, description: Your order id.}
+      description: body.params.description
+      destination: {from: body.params.money_storage, description: ""}
+    unlisted: [body.params]
+
+  refund_transaction:
+    operation: PUT /api/v1/transactions/{id}
+    description: Refund a charged payment
+    toolset: refunds
+    constants: {body.params.type: refund}
+    arguments:
+      id: path.id
+      amount: {from: body.params.amount, description: Minor units. By default all.}
+
+  list_payment_links:
+    operation: GET /api/v1/links
+    toolset: links
+  get_payment_link:
+    operation: GET /api/v1/links/{id}
+    toolset: links
+  create_payment_link:
+    operation: POST /api/v1/links
+    toolset: links
+  update_payment_link:
+    operation: PUT /api/v1/links/{id}
+    toolset: links
+  delete_payment_link:
+    operation: DELETE /api/v1/links/{id}
+    toolset: links
+
+  list_saved_cards:
+    operation: GET /api/v1/saved-cards
+    toolset: saved_cards
+  charge_saved_card:
+    operation: POST /api/v1/transactions
+    description: Charge a customer's saved card
+    toolset: saved_cards
+    constants: {body.params.type: payment}
+    arguments:
+      saved_card_id: {from: body.params.money_storage.saved_card_id, required: true}
+      amount: {from: body.params.amount, description: "Minor units, as digits."}
+      currency: body.params.currency
+      env: body.params.env
+      txid: {from: body.params.txid, description: Your order id.}
+      description: body.params.description
+      return_url: {from: body.params.returnUrl, required: true}
+      fail_url: {from: body.params.failUrl, required: true}
+      two_phase: body.params.two_phase
+  delete_saved_card:
+    operation: DELETE /api/v1/saved-cards/{id}
+    toolset: saved_cards

@@ -1,0 +1,81 @@
+# Signing in, and what needs no organization.
+
+session:
+  post:
+    operationId: create_session
+    tags: [Session]
+    x-source: sdk
+    summary: Sign in
+    description: The `totp` field and the body of the 428 are assumed.
+    security: []
+    requestBody:
+      required: true
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [login, password]
+            properties:
+              type:
+                type: string
+                enum: [client, partner, admin, person]
+                description: By default partner.
+              login: {type: string}
+              password: {type: string}
+              totp: {type: string, description: The one-time code.}
+    responses:
+      '201':
+        description: Created
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                token: {type: string}
+                expire_at: {type: integer, description: Unix seconds.}
+      '428': {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../shared.yaml#/responses/Error}
+  delete:
+    operationId: delete_session
+    tags: [Session]
+    x-source: docs
+    summary: Sign out
+    responses: {'204': {description: Done}, 4XX: {$ref: ../shared.yaml#/responses/Error}}
+
+my_organizations:
+  get:
+    operationId: list_my_organizations
+    tags: [Organizations]
+    x-source: assumed
+    summary: List the organizations that the signed-in account belongs to
+    responses:
+      '200':
+        description: OK
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                data:
+                  type: array
+                  items:
+                    type: object
+                    properties: {id: {type: string}, name: {type: string}, role: {type: string}}
+      4XX: {$ref: ../shared.yaml#/responses/Error}
+
+health:
+  get:
+    operationId: get_health
+    tags: [Health]
+    x-source: sdk
+    summary: Check that the platform is up
+    security: []
+    responses:
+      '200':
+        description: OK
+        content:
+          application/json:
+            schema:
+              type: object
+              properties: {core_status: {type: string}, appversion: {type: string}}
+      4XX: {$ref: ../shared.yaml#/responses/Error}

@@ -1,0 +1,228 @@
+# Payments, payouts and refunds.
+
+transactions:
+  get:
+    operationId: list_transactions
+    tags: [Transactions]
+    x-source: sdk
+    summary: List payments and payouts, newest first
+    description: 'There is no filter by date or currency, and no page number: follow the cursor.'
+    parameters:
+      - name: env
+        in: query
+        schema: {$ref: ../shared.yaml#/schemas/Environment}
+      - name: status
+        in: query
+        description: Such as charged, rejected, failed or reversed.
+        schema: {type: string}
+      - {$ref: ../shared.yaml#/parameters/Limit}
+      - {$ref: ../shared.yaml#/parameters/Cursor}
+    responses:
+      '200':
+        description: OK
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                data: {type: array, items: {$ref: '#/schemas/Transaction'}}
+                cursor: {$ref: ../shared.yaml#/schemas/Cursor}
+      4XX: {$ref: ../shared.yaml#/responses/Error}
+  post:
+    operationId: create_transaction
+    tags: [Transactions]
+    x-source: sdk
+    summary: Create a payment or a payout
+    description: 'A 201 can carry a refusal: the status is then rejected or failed, and error_description says why. The
+      platform treats a body without env as production.'
+    requestBody:
+      required: true
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [params]
+            properties: {params: {$ref: '#/schemas/NewTransaction'}}
+    responses:
+      '201':
+        description: Created
+        content: {application/json: {schema: {$ref: '#/schemas/Transaction'}}}
+      4XX: {$ref: ../shared.yaml#/responses/Error}
+
+transactions_aggregate:
+  get:
+    operationId: aggregate_transactions
+    tags: [Transactions]
+    x-source: sdk
+    summary: Total the transactions by currency and status
+    parameters:
+      - name: env
+        in: query
+        schema: {$ref: ../shared.yaml#/schemas/Environment}
+      - name: status
+        in: query
+        description: Such as charged, rejected, failed or reversed.
+        schema: {type: string}
+    responses:
+      '200':
+        description: OK
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                aggr:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      type: {type: string}
+                      status: {type: string}
+                      env: {$ref: ../shared.yaml#/schemas/Environment}
+                      currency: {$ref: ../shared.yaml#/schemas/Currency}
+                      count: {type: integer}
+                      amount: {$ref: ../shared.yaml#/schemas/Amount}
+      4XX: {$ref: ../shared.yaml#/responses/Error}
+
+transactions_by_id:
+  parameters:
+    - {$ref: ../shared.yaml#/parameters/TransactionId}
+  get:
+    operationId: get_transaction
+    tags: [Transactions]
+    x-source: sdk
+    summary: Get a payment or payout and its status
+    responses:
+      '200':
+        description: OK
+        content: {application/json: {schema: {$ref: '#/schemas/Transaction'}}}
+      4XX: {$ref: ../shared.yaml#/responses/Error}
+  put:
+    operationId: refund_or_cancel_transaction
+    tags: [Transactions]
+    x-source: sdk
+    summary: Refund a charged payment, or cancel one that has not settled
+    description: A refund without an amount returns the whole sum, and has no idempotency key. A cancel that succeeds ends
+      with the status failed.
+    requestBody:
+      required: true
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [params]
+            properties:
+              params:
+                type: object
+                required: [type]
+                properties:
+                  type: {type: string, enum: [refund, cancel]}
+                  amount: {$ref: ../shared.yaml#/schemas/Amount}
+    responses:
+      '200':
+        description: OK
+        content: {application/json: {schema: {$ref: '#/schemas/Transaction'}}}
+      4XX: {$ref: ../shared.yaml#/responses/Error}
+
+transactions_commit_by_id:
+  parameters:
+    - {$ref: ../shared.yaml#/parameters/TransactionId}
+  post:
+    operationId: capture_transaction
+    tags: [Transactions]
+    x-source: sdk
+    summary: Capture an authorized two-phase payment
+    responses:
+      '200':
+        description: OK
+        content: {application/json: {schema: {$ref: '#/schemas/Transaction'}}}
+      4XX: {$ref: ../shared.yaml#/responses/Error}
+
+transactions_additional_params_for_auth_by_id:
+  parameters:
+    - {$ref: ../shared.yaml#/parameters/TransactionId}
+  post:
+    operationId: submit_payer_authentication
+    tags: [Transactions]
+    x-source: sdk
+    summary: Submit the payer's one-time code or 3DS result
+    description: For a payment whose status is action_required.
+    requestBody:
+      required: true
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [params]
+            properties:
+              params:
+                type: object
+                properties: {otp: {type: string, description: The code that the payer was sent.}}
+                additionalProperties: true
+    responses:
+      '200':
+        description: OK
+        content: {application/json: {schema: {$ref: '#/schemas/Transaction'}}}
+      4XX: {$ref: ../shared.yaml#/responses/Error}
+
+schemas:
+  NewTransaction:
+    type: object
+    required: [type, amount, currency, env]
+    properties:
+      type: {type: string, enum: [payment, payout]}
+      amount: {$ref: ../shared.yaml#/schemas/Amount}
+      currency: {$ref: ../shared.yaml#/schemas/Currency}
+      env: {$ref: ../shared.yaml#/schemas/Environment}
+      txid:
+        type: string
+        description: Your order id. Using it again returns the first transaction.
+      hosted:
+        type: boolean
+        description: Take the payment on a hosted page. Without this or money_storage, a payment is rejected.
+      money_storage: {$ref: '#/schemas/MoneyStorage'}
+      two_phase:
+        type: boolean
+        description: Only hold the money, until it is captured.
+        x-source: assumed
+      returnUrl: {type: string, format: uri, description: Where the payer goes after paying.}
+      failUrl:
+        type: string
+        format: uri
+        description: Where the payer goes after a failure.
+      notifyUrl: {type: string, format: uri, description: Where webhooks go.}
+      description: {type: string}
+      customer: {$ref: '#/schemas/Customer'}
+      lang: {type: string, description: The language of the hosted page.}
+      metadata: {type: object}
+  Customer:
+    type: object
+    properties: {email: {type: string}, phone: {type: string}, name: {type: string}}
+  MoneyStorage:
+    description: The card or account to charge or pay. A payment with it needs returnUrl and failUrl.
+    x-source: assumed
+    type: object
+    properties:
+      saved_card_id: {type: integer}
+      bank_account: {type: string, description: For payouts.}
+  Transaction:
+    type: object
+    properties:
+      id: {type: string}
+      txid: {type: string}
+      type: {type: string}
+      status:
+        type: string
+        description: Only charged means that money moved. Charged, rejected, failed and reversed are final.
+      amount: {$ref: ../shared.yaml#/schemas/Amount}
+      refunded_amount: {$ref: ../shared.yaml#/schemas/Amount}
+      currency: {$ref: ../shared.yaml#/schemas/Currency}
+      env: {$ref: ../shared.yaml#/schemas/Environment}
+      error_description: {type: string}
+      widget_url:
+        type: string
+        format: uri
+        description: The page on which to pay. It lasts about 15 minutes.
+      description: {type: string}
+      customer: {$ref: '#/schemas/Customer'}
+      started: {type: string}

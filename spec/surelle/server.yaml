@@ -1,0 +1,476 @@
+format: 1
+name: surelle
+binary: surelle-mcp
+title: Surelle
+spec: openapi.yaml
+instructions: instructions.md
+# Holds whatever servers another spec names.
+api_url: http://localhost:4000
+
+# Surelle's own file drops the prefix of each forward-mounted router. Only the BaaS one is known, and
+# not how it is spelt. Each further router needs a rule here, and an operation in openapi.yaml.
+path_prefixes:
+  - {prefix: /api/v1/baas, namespace: "*Baa*.*Controller"}
+
+# The server signs in and out by itself; an agent must not.
+exclude: [/api/v1/session*]
+
+# The SDKs give a few routes, but no source gives an operation's schema or its path variables' names.
+# So another spec may shape any of them otherwise. `x-source` in the spec grades each one.
+assumed: [/api/v1/*]
+
+variables: {USERNAME: SURELLE_LOGIN}
+
+auth:
+  schemes:
+    api_key: {type: api_key, header: x-api-key}
+    bearer: {type: bearer}
+  # With both, payments go as the partner and settings as the client.
+  require: [[api_key, bearer], [bearer], [api_key]]
+
+tenant:
+  header: x-organization-id
+  path_parameter: organization_id
+  except: [GET /api/v1/health, GET /api/v1/my-organizations]
+
+# Each is named exactly, so that no pattern lowers the class of a write that only another spec has.
+effects:
+  money:
+    - POST /api/v1/transactions
+    - PUT /api/v1/transactions/{id}
+    - POST /api/v1/transactions/commit/{id}
+    - POST /api/v1/transactions/additional_params_for_auth/{id}
+    - POST /api/v1/wallets/transfers
+    - POST /api/v1/baas/standing-orders
+    # What an AI tool does is known only once it is discovered.
+    - POST /api/v1/ai/tools/{name}/invoke
+  write:
+    - POST /api/v1/links
+    - PUT /api/v1/links/{id}
+    - DELETE /api/v1/links/{id}
+    - DELETE /api/v1/saved-cards/{id}
+    - POST /api/v1/products
+    - POST /api/v1/terminal
+    - PUT /api/v1/terminal/{id}
+    - DELETE /api/v1/terminal/{id}
+    - POST /api/v1/routing/rules
+    - PUT /api/v1/routing/rules/{id}
+    - DELETE /api/v1/routing/rules/{id}
+    - POST /api/v1/limits
+    - PUT /api/v1/limits/{id}
+    - DELETE /api/v1/limits/{id}
+    - POST /api/v1/blacklist
+    - DELETE /api/v1/blacklist/{id}
+    - POST /api/v1/fx/rates
+    - PUT /api/v1/fx/rates/{id}
+    - DELETE /api/v1/fx/rates/{id}
+    - PUT /api/v1/organizations/{organization_id}
+    - POST /api/v1/organizations/{organization_id}/members
+    - PUT /api/v1/organizations/{organization_id}/members/{id}
+    - DELETE /api/v1/organizations/{organization_id}/members/{id}
+    - POST /api/v1/clients
+    - PUT /api/v1/clients/{id}
+    - POST /api/v1/partners
+    - PUT /api/v1/partners/{id}
+    - PUT /api/v1/admin/organizations/{id}
+    - POST /api/v1/marketplace/modules/{id}/activate
+    - POST /api/v1/marketplace/modules/{id}/deactivate
+    - POST /api/v1/pricing-plans
+    - PUT /api/v1/pricing-plans/{id}
+    - POST /api/v1/cards/{id}/block
+    - POST /api/v1/cards/{id}/unblock
+    - POST /api/v1/invoices
+    - DELETE /api/v1/baas/standing-orders/{id}
+    - POST /api/v1/ai/tools/{name}/confirmations
+
+secrets: [provider_params, pass, cardnumber, otp, totp]
+
+amounts:
+  unit: minor
+  fields:
+    - {amount: amount, currency: currency}
+    - {amount: "*_amount", currency: currency}
+    - {amount: balance, currency: currency}
+  lookups:
+    - {read: GET /api/v1/currencies, items: "data[]", code: code, scale: exponent}
+    - {read: GET /api/v1/crypto/currencies, environment: query.env, items: "data[]", code: code, scale: decimals}
+
+environment:
+  request: [body.params.env, body.env]
+  reply: env
+  values: {test: test, prod: live}
+  hosts: {sandbox.4pay.online: test}
+
+# The vendor's SDKs say that a repeated txid returns the first transaction, and re-send on that
+# footing. They name no period, so the hour is a cautious choice of ours.
+idempotency:
+  body: params.txid
+  operations: [POST /api/v1/transactions]
+  valid_for: 1h
+
+# `{*}` keeps these rules in force where another spec names the path variable otherwise.
+outcomes:
+  - operations: ["PUT /api/v1/transactions/{*}"]
+    request: {body.params.type: cancel}
+    reply: {status: failed}
+    outcome: ok
+    note: Cancelled. The platform gives a cancelled transaction the status failed.
+  - operations: ["PUT /api/v1/transactions/{*}"]
+    request: {body.params.type: cancel}
+    reply: {status: [charged, reversed]}
+    outcome: failed
+    note: It had already settled, and was not cancelled.
+  - operations: ["PUT /api/v1/transactions/{*}"]
+    request: {body.params.type: refund}
+    reply: {status: reversed}
+    outcome: ok
+  - operations: &transaction_writes
+      - POST /api/v1/transactions
+      - PUT /api/v1/transactions/{*}
+      - POST /api/v1/transactions/commit/{*}
+      - POST /api/v1/transactions/additional_params_for_auth/{*}
+    reply: {status: [rejected, failed]}
+    outcome: failed
+    reason: error_description
+  - operations: *transaction_writes
+    reply: {status: charged}
+    outcome: ok
+  - operations: [POST /api/v1/transactions]
+    reply: {status: reversed}
+    outcome: failed
+    note: This txid belongs to an earlier payment, since refunded. Nothing new was charged.
+  - operations: [POST /api/v1/transactions]
+    reply: {widget_url: "http*"}
+    outcome: pending
+    note: Nothing is paid yet. Give the payer widget_url whole; it lasts about 15 minutes.
+  # Payment systems have states of their own, so any other status is taken as not final.
+  - operations: *transaction_writes
+    reply: {status: "*"}
+    outcome: pending
+    note: Not final. Read the transaction later; only charged means that money moved.
+  - operations: ["POST /api/v1/ai/tools/{*}/invoke"]
+    reply: {status: confirmation_required}
+    outcome: failed
+    reason: reason
+    note: The action was not performed.
+
+operations:
+  POST /api/v1/transactions: {amount: body.params.amount}
+  PUT /api/v1/transactions/{id}:
+    amount: body.params.amount
+    context: &transaction
+      - read: GET /api/v1/transactions/{id}
+        with: {path.id: path.id}
+        show: [type, status, amount, refunded_amount, currency, env, txid, description]
+        amount: amount
+        currency: currency
+  POST /api/v1/transactions/commit/{id}: &acts_on_transaction
+    context: *transaction
+    check: GET /api/v1/transactions/{id}
+  POST /api/v1/transactions/additional_params_for_auth/{id}: *acts_on_transaction
+  POST /api/v1/links: {amount: body.amount}
+  POST /api/v1/invoices: {amount: body.amount}
+  POST /api/v1/baas/standing-orders: {amount: body.amount}
+  POST /api/v1/wallets/transfers: {amount: body.amount, check: GET /api/v1/ledger/entries}
+  POST /api/v1/partners: {reveal: [api_key]}
+  POST /api/v1/ai/tools/{name}/invoke: {check: GET /api/v1/audit-log}
+  POST /api/v1/ai/tools/{name}/confirmations: {reveal: [confirmation_token]}
+
+default_toolsets: [transactions, terminals, routing]
+
+tools:
+  list_terminals:
+    operation: GET /api/v1/terminal
+    toolset: terminals
+    arguments:
+      env: query.env
+      partner_id: query.partner_id
+    unlisted: [query]
+  get_terminal:
+    operation: GET /api/v1/terminal/{id}
+    toolset: terminals
+  create_terminal:
+    operation: POST /api/v1/terminal
+    description: Connect a partner to a provider
+    toolset: terminals
+  update_terminal:
+    operation: PUT /api/v1/terminal/{id}
+    description: Change a terminal, or switch it on or off
+    toolset: terminals
+  delete_terminal:
+    operation: DELETE /api/v1/terminal/{id}
+    toolset: terminals
+  list_providers:
+    operation: GET /api/v1/providers
+    toolset: terminals
+  get_provider:
+    operation: GET /api/v1/providers/{id}
+    description: Get a provider and the params it needs
+    toolset: terminals
+
+  list_routing_rules:
+    operation: GET /api/v1/routing/rules
+    toolset: routing
+  get_routing_rule:
+    operation: GET /api/v1/routing/rules/{id}
+    toolset: routing
+  create_routing_rule:
+    operation: POST /api/v1/routing/rules
+    description: Send matching transactions to a terminal
+    toolset: routing
+  update_routing_rule:
+    operation: PUT /api/v1/routing/rules/{id}
+    toolset: routing
+  delete_routing_rule:
+    operation: DELETE /api/v1/routing/rules/{id}
+    toolset: routing
+  get_routing_health:
+    operation: GET /api/v1/routing/health
+    toolset: routing
+
+  list_limits:
+    operation: GET /api/v1/limits
+    toolset: limits
+  create_limit:
+    operation: POST /api/v1/limits
+    description: Cap one transaction, or a day's or month's turnover
+    toolset: limits
+  update_limit:
+    operation: PUT /api/v1/limits/{id}
+    toolset: limits
+  delete_limit:
+    operation: DELETE /api/v1/limits/{id}
+    toolset: limits
+  list_blacklist_entries:
+    operation: GET /api/v1/blacklist
+    toolset: limits
+  create_blacklist_entry:
+    operation: POST /api/v1/blacklist
+    description: Block a payer by email, phone, IP, BIN or country
+    toolset: limits
+  delete_blacklist_entry:
+    operation: DELETE /api/v1/blacklist/{id}
+    toolset: limits
+  get_af_aggregates:
+    operation: GET /api/v1/antifraud/aggregates
+    toolset: limits
+
+  list_fx_rates:
+    operation: GET /api/v1/fx/rates
+    toolset: fx
+  create_fx_rate:
+    operation: POST /api/v1/fx/rates
+    toolset: fx
+  update_fx_rate:
+    operation: PUT /api/v1/fx/rates/{id}
+    toolset: fx
+  delete_fx_rate:
+    operation: DELETE /api/v1/fx/rates/{id}
+    toolset: fx
+  list_currencies:
+    operation: GET /api/v1/currencies
+    description: List fiat currencies and their decimal places
+    toolset: fx
+  list_crypto_currencies:
+    operation: GET /api/v1/crypto/currencies
+    toolset: fx
+
+  get_organization:
+    operation: GET /api/v1/organizations/{organization_id}
+    toolset: organizations
+  update_organization:
+    operation: PUT /api/v1/organizations/{organization_id}
+    toolset: organizations
+  list_members:
+    operation: GET /api/v1/organizations/{organization_id}/members
+    description: List the organization's staff
+    toolset: organizations
+  add_member:
+    operation: POST /api/v1/organizations/{organization_id}/members
+    description: Give a person access to the organization
+    toolset: organizations
+  update_member:
+    operation: PUT /api/v1/organizations/{organization_id}/members/{id}
+    description: Change a member's role
+    toolset: organizations
+  remove_member:
+    operation: DELETE /api/v1/organizations/{organization_id}/members/{id}
+    description: End a member's access
+    toolset: organizations
+
+  list_clients:
+    operation: GET /api/v1/clients
+    toolset: clients
+  get_client:
+    operation: GET /api/v1/clients/{id}
+    toolset: clients
+  create_client:
+    operation: POST /api/v1/clients
+    toolset: clients
+  update_client:
+    operation: PUT /api/v1/clients/{id}
+    toolset: clients
+
+  list_partners:
+    operation: GET /api/v1/partners
+    toolset: partners
+  get_partner:
+    operation: GET /api/v1/partners/{id}
+    toolset: partners
+  create_partner:
+    operation: POST /api/v1/partners
+    toolset: partners
+  update_partner:
+    operation: PUT /api/v1/partners/{id}
+    toolset: partners
+
+  list_modules:
+    operation: GET /api/v1/marketplace/modules
+    description: List marketplace modules and whether each is active
+    toolset: modules
+  get_module:
+    operation: GET /api/v1/marketplace/modules/{id}
+    toolset: modules
+  activate_module:
+    operation: POST /api/v1/marketplace/modules/{id}/activate
+    toolset: modules
+  deactivate_module:
+    operation: POST /api/v1/marketplace/modules/{id}/deactivate
+    toolset: modules
+
+  list_pricing_plans:
+    operation: GET /api/v1/pricing-plans
+    toolset: pricing
+  get_pricing_plan:
+    operation: GET /api/v1/pricing-plans/{id}
+    toolset: pricing
+  create_pricing_plan:
+    operation: POST /api/v1/pricing-plans
+    toolset: pricing
+  update_pricing_plan:
+    operation: PUT /api/v1/pricing-plans/{id}
+    toolset: pricing
+
+  # Hand-written tools of the same names list and wrap these.
+  list_transactions:
+    operation: GET /api/v1/transactions
+    toolset: transactions
+    internal: true
+  get_transaction:
+    operation: GET /api/v1/transactions/{id}
+    toolset: transactions
+    internal: true
+  create_payment:
+    operation: POST /api/v1/transactions
+    description: Create a payment, which the payer completes at widget_url
+    toolset: transactions
+    internal: true
+    constants: {body.params.type: payment, body.params.hosted: true}
+    arguments:
+      amount: {from: body.params.amount, description: "Minor units, as digits."}
+      currency: body.params.currency
+      env: body.params.env
+      txid: {from: body.params.txid, description: Your order id.}
+      description: body.params.description
+    unlisted: [body.params]
+  create_payout:
+    operation: POST /api/v1/transactions
+    description: Pay money out
+    toolset: transactions
+    internal: true
+    constants: {body.params.type: payout}
+    arguments:
+      amount: {from: body.params.amount, description: "Minor units, as digits."}
+      currency: body.params.currency
+      env: body.params.env
+      txid: {from: body.params.txid, description: Your order id.}
+      description: body.params.description
+      destination: {from: body.params.money_storage, description: ""}
+    unlisted: [body.params]
+  refund_transaction:
+    operation: PUT /api/v1/transactions/{id}
+    description: Refund a charged payment
+    toolset: transactions
+    internal: true
+    constants: {body.params.type: refund}
+    arguments:
+      id: path.id
+      amount: {from: body.params.amount, description: Minor units. By default all.}
+  cancel_transaction:
+    operation: PUT /api/v1/transactions/{id}
+    description: Cancel an unsettled transaction
+    toolset: transactions
+    internal: true
+    constants: {body.params.type: cancel}
+    arguments:
+      id: path.id
+  capture_transaction:
+    operation: POST /api/v1/transactions/commit/{id}
+    toolset: transactions
+    internal: true
+
+  list_wallets:
+    operation: GET /api/v1/wallets
+    toolset: wallets
+    internal: true
+  get_wallet_balance:
+    operation: GET /api/v1/wallets/{id}/balance
+    toolset: wallets
+    internal: true
+
+  get_ledger_entries:
+    operation: GET /api/v1/ledger/entries
+    toolset: ledger
+    internal: true
+
+  list_cards:
+    operation: GET /api/v1/cards
+    description: List issued cards
+    toolset: cards
+    internal: true
+  get_card:
+    operation: GET /api/v1/cards/{id}
+    description: Get an issued card
+    toolset: cards
+    internal: true
+
+  list_invoices:
+    operation: GET /api/v1/invoices
+    toolset: invoices
+    internal: true
+  get_invoice:
+    operation: GET /api/v1/invoices/{id}
+    toolset: invoices
+    internal: true
+  create_invoice:
+    operation: POST /api/v1/invoices
+    description: Bill a partner
+    toolset: invoices
+    internal: true
+
+  get_audit_log:
+    operation: GET /api/v1/audit-log
+    description: List who changed what, newest first
+    toolset: audit
+    internal: true
+
+  # What tenancy and the discovery of AI tools call.
+  list_my_organizations:
+    operation: GET /api/v1/my-organizations
+    internal: true
+  list_ai_tools:
+    operation: GET /api/v1/ai/tools
+    internal: true
+  invoke_ai_tool:
+    operation: POST /api/v1/ai/tools/{name}/invoke
+    internal: true
+    arguments:
+      name: path.name
+      arguments: body.arguments
+      confirmation_token: body.confirmation_token
+  create_ai_confirmation:
+    operation: POST /api/v1/ai/tools/{name}/confirmations
+    internal: true
+    arguments:
+      name: path.name
+      arguments: body.arguments
