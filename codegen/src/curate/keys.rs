@@ -65,10 +65,9 @@ impl Curator<'_> {
             is_used = true;
         }
         if !is_used {
-            self.error(
-                &at,
-                "no write takes this key. Give a `header`, or a `body` field that some write has.",
-            );
+            let subject = settings.operations.first().map_or("*", String::as_str);
+            let message = "no write takes this key. Give a `header`, or a `body` field that some write has.";
+            self.misfit(subject, &at, message.to_owned());
         }
     }
 }
