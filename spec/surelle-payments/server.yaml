@@ -123,6 +123,7 @@ operations:
   POST /api/v1/transactions/additional_params_for_auth/{id}: *acts_on_transaction
   POST /api/v1/links: {amount: body.amount}
 
+# A new transaction's `env` is required whatever the spec says: without it the platform assumes production.
 tools:
   create_payment:
     operation: POST /api/v1/transactions
@@ -132,7 +133,7 @@ tools:
     arguments:
       amount: {from: body.params.amount, description: "Minor units, as digits."}
       currency: body.params.currency
-      env: body.params.env
+      env: {from: body.params.env, required: true}
       txid: {from: body.params.txid, description: Your order id.}
       description: body.params.description
       customer: body.params.customer
@@ -167,7 +168,7 @@ tools:
     arguments:
       amount: {from: body.params.amount, description: "Minor units, as digits."}
       currency: body.params.currency
-      env: body.params.env
+      env: {from: body.params.env, required: true}
       txid: {from: body.params.txid, description: Your order id.}
       description: body.params.description
       destination: {from: body.params.money_storage, description: ""}
@@ -210,7 +211,7 @@ tools:
       saved_card_id: {from: body.params.money_storage.saved_card_id, required: true}
       amount: {from: body.params.amount, description: "Minor units, as digits."}
       currency: body.params.currency
-      env: body.params.env
+      env: {from: body.params.env, required: true}
       txid: {from: body.params.txid, description: Your order id.}
       description: body.params.description
       return_url: {from: body.params.returnUrl, required: true}

@@ -178,6 +178,7 @@ operations:
 
 default_toolsets: [transactions, terminals, routing]
 
+# A new transaction's `env` is required whatever the spec says: without it the platform assumes production.
 tools:
   list_terminals:
     operation: GET /api/v1/terminal
@@ -369,7 +370,7 @@ tools:
     arguments:
       amount: {from: body.params.amount, description: "Minor units, as digits."}
       currency: body.params.currency
-      env: body.params.env
+      env: {from: body.params.env, required: true}
       txid: {from: body.params.txid, description: Your order id.}
       description: body.params.description
     unlisted: [body.params]
@@ -382,7 +383,7 @@ tools:
     arguments:
       amount: {from: body.params.amount, description: "Minor units, as digits."}
       currency: body.params.currency
-      env: body.params.env
+      env: {from: body.params.env, required: true}
       txid: {from: body.params.txid, description: Your order id.}
       description: body.params.description
       destination: {from: body.params.money_storage, description: ""}
