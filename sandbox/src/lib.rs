@@ -9,12 +9,14 @@ mod form;
 mod mexar;
 mod payment_lab;
 mod server;
+mod surelle;
 
 pub use exchange::{Request, Response};
 pub use fault::Fault;
 pub use mexar::Mexar;
 pub use payment_lab::PaymentLab;
 pub use server::Sandbox;
+pub use surelle::{SurelleMerchant, SurelleOperator};
 
 /// A platform's behaviour. It sees one request at a time.
 pub trait StandIn: Send + 'static {
