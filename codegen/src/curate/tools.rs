@@ -264,9 +264,13 @@ impl Curator<'_> {
             self.first_unfilled(position, &filled)
                 .map(|place| format!("its operation needs `{place}`. Add an argument or a constant.")),
         );
+        let is_open =
+            |place: &FieldPath| self.input(position).at(place.steps()).is_some_and(|v| v.extras().is_some());
         for (index, place) in places.iter().enumerate() {
+            // An object that takes any field may be followed by arguments that name some of them.
             let overlaps = |other: &&&FieldPath| {
-                place.steps().starts_with(other.steps()) || other.steps().starts_with(place.steps())
+                other.steps().starts_with(place.steps())
+                    || (place.steps().starts_with(other.steps()) && !is_open(other))
             };
             gaps.extend(
                 places[..index]

@@ -1,3 +1,4 @@
 //! The generator, through its public functions.
 
 mod guides;
+mod overlaps;

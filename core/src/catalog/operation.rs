@@ -128,6 +128,7 @@ pub enum BodyFormat {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Binding {
+    /// To be set in this order: an object that takes any field may come before fields inside it.
     pub arguments: IndexMap<String, FieldPath>,
     /// The arguments that the tool demands, which may be more than its operation does.
     #[serde(skip_serializing_if = "is_default")]
