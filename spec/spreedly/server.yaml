@@ -1,0 +1,431 @@
+name: spreedly
+title: Spreedly
+spec: openapi.yaml
+instructions: instructions.md
+
+variables:
+  USERNAME: SPREEDLY_ENVIRONMENT_KEY
+  PASSWORD: SPREEDLY_ACCESS_SECRET
+auth:
+  public_account: true
+
+effects:
+  money: [gateway_authorize, gateway_purchase, gateway_general_credit, transaction_capture, transaction_void,
+    transaction_credit, transaction_complete, transaction_confirm]
+  write: [gateway_create, gateway_update, gateway_retain, gateway_verify, gateway_store, transaction_update,
+    payment_method_create, payment_method_update, payment_method_retain, payment_method_recache,
+    payment_method_delete_metadata, payment_method_update_gratis, certificate_create, certificate_generate,
+    certificate_update, environment_create, environment_update, merchant_profile_create,
+    merchant_profile_update, sub_merchant_create, sub_merchant_update, protection_forward_claim,
+    protection_create_provider, sca_authenticate, sca_create_provider, card_refresher_inquiry]
+
+categories:
+  standard:
+    enabled: true
+    operations: [gateway_list, gateway_show, gateway_list_supported, gateway_list_transactions,
+      transaction_list, transaction_show, transaction_update, transaction_transcript, payment_method_list,
+      payment_method_show, payment_method_update, payment_method_retain, payment_method_list_transactions,
+      payment_method_list_events, payment_method_delete_metadata, payment_method_update_gratis,
+      payment_method_show_event, payment_method_list_all_events, merchant_profile_list, merchant_profile_show,
+      sub_merchant_list, sub_merchant_show, event_list, event_show, protection_list_events,
+      protection_show_event, protection_show_provider, sca_show_provider, card_refresher_show_inquiry,
+      card_refresher_list_inquiries, network_tokenization_card_metadata, network_tokenization_token_status]
+  transaction_initiation:
+    flag: TRANSACTION_INITIATION_ENABLED
+    operations: [gateway_authorize, gateway_purchase, gateway_verify, gateway_store, gateway_general_credit,
+      transaction_capture, transaction_void, transaction_credit, transaction_complete, transaction_confirm,
+      protection_forward_claim, protection_create_provider, sca_authenticate, card_refresher_inquiry]
+  payment_method_tokenization:
+    flag: PAYMENT_METHOD_TOKENIZATION_ENABLED
+    card_data: true
+    operations: [payment_method_create, payment_method_recache]
+  # Everything else, so that an operation that nobody has placed is off.
+  administrative:
+    flag: ADMINISTRATIVE_ENABLED
+    operations: ["*"]
+
+amounts:
+  unit: minor
+  fields: [{amount: amount, currency: currency_code}]
+  request: [body.transaction.amount]
+
+# Each gateway type names its own credentials. `*_key` and `*_token` would take Spreedly's ids with them.
+secrets: [credentials, login, "*_login", "*secret*", "*passphrase*", pass, pwd, pin, pem, "*_pem", "*signature*",
+  "hmac*", "*access_key", "*access_token", "*auth_key", "*auth_token", api_token, bearer_token, refresh_token,
+  security_token, client_key, "*encryption_key", license_key, merchant_key, security_key, service_key,
+  shared_key, "*signing_key", transaction_key, bank_account_number, payment_data, cryptogram]
+
+errors:
+  message: transaction.message
+  field_errors: errors
+  transaction_token: transaction.token
+
+# An unfinished transaction has `succeeded: false` too, so its state is looked at first.
+outcomes:
+  - operations: &transacting ["domain:gateways", "domain:transactions", "domain:payment_methods", "domain:sca",
+      "domain:card_refresher"]
+    reply: {transaction.state: pending}
+    outcome: pending
+    reason: transaction.required_action
+    note: The payer has a step to finish, such as 3DS. Don't charge again; read the transaction afterwards.
+  - operations: *transacting
+    reply: {transaction.state: processing}
+    outcome: pending
+    note: The gateway has accepted it and the funds are on their way. Don't charge again.
+  - operations: *transacting
+    reply: {transaction.state: gateway_processing_result_unknown}
+    outcome: pending
+    reason: transaction.message
+    note: Spreedly lost contact with the gateway, so money may have moved. Don't send it again.
+  - operations: *transacting
+    reply: {transaction.succeeded: false}
+    outcome: failed
+    reason: transaction.message
+
+operations:
+  gateway_purchase: &at_gateway
+    check: gateway_list_transactions
+    context:
+      - read: gateway_show
+        with: {path.gateway_token: path.gateway_token}
+        show: [gateway.gateway_type, gateway.description, gateway.sandbox]
+      - read: payment_method_show
+        with: {path.payment_method_token: body.transaction.payment_method_token}
+        show: [payment_method.full_name, payment_method.card_type, payment_method.last_four_digits,
+          payment_method.test]
+  gateway_authorize: *at_gateway
+  gateway_general_credit: *at_gateway
+  gateway_verify: *at_gateway
+  gateway_store: *at_gateway
+  transaction_capture: &follow_up
+    # It makes a transaction of its own, and the first one doesn't show that.
+    check: transaction_list
+    context: &original
+      - read: transaction_show
+        with: {path.transaction_token: path.transaction_token}
+        show: [transaction.transaction_type, transaction.state, transaction.amount, transaction.currency_code,
+          transaction.order_id, transaction.on_test_gateway, transaction.payment_method.full_name,
+          transaction.payment_method.last_four_digits]
+        amount: transaction.amount
+        currency: transaction.currency_code
+  transaction_void: *follow_up
+  transaction_credit: *follow_up
+  transaction_complete: {context: *original}
+  transaction_confirm: {context: *original}
+  sca_authenticate: {check: transaction_list}
+  card_refresher_inquiry: {check: card_refresher_list_inquiries}
+  # Here `credentials` holds the names of the fields that a gateway type needs, and no values.
+  gateway_list_supported: {reveal: ["gateways[].auth_modes[].credentials"]}
+
+# The tools that are on by default have few words, to keep the list small. The instructions explain paging once.
+tools:
+  spreedly_gateway_create:
+    operation: gateway_create
+    description: >-
+      Connect a payment processor. List the gateways first and reuse one that fits: a gateway serves any number
+      of payments, and a decline is no reason for a new one.
+    arguments:
+      credentials: &credentials
+        from: body.gateway
+        folded: true
+        description: The fields that spreedly_gateway_list_supported names for the type, such as login.
+      gateway_type: {from: body.gateway.gateway_type, required: true}
+      sandbox: body.gateway.sandbox
+      <<: &gateway_fields
+        description: body.gateway.description
+        merchant_profile_key: body.gateway.merchant_profile_key
+        sub_merchant_key: body.gateway.sub_merchant_key
+  spreedly_gateway_list:
+    operation: gateway_list
+    description: List your gateways. Reuse their tokens.
+    arguments:
+      since_token: &since {from: query.since_token, description: ""}
+    unlisted: [query]
+  spreedly_gateway_show: {operation: gateway_show, description: Show a gateway.}
+  spreedly_gateway_update:
+    operation: gateway_update
+    description: Change a gateway's credentials or description. Give only what changes. Later payments use it.
+    arguments: {credentials: *credentials, gateway_token: path.gateway_token, <<: *gateway_fields}
+  spreedly_gateway_retain:
+    operation: gateway_retain
+    description: Keep a gateway whose state is cached. One made by spreedly_gateway_create is kept already.
+  spreedly_gateway_list_supported:
+    operation: gateway_list_supported
+    description: List the gateway types on offer, not your gateways.
+  spreedly_gateway_list_transactions:
+    operation: gateway_list_transactions
+    description: List a gateway's transactions.
+    arguments:
+      gateway_token: path.gateway_token
+      since_token: *since
+      order: &order {from: query.order, description: ""}
+    unlisted: [query]
+  spreedly_gateway_authorize:
+    operation: gateway_authorize
+    description: >-
+      Hold funds on a payment method, to capture or void later. Use existing gateway and payment method tokens.
+      After a decline, report it: don't retry with another amount, card or gateway unless the user says so.
+    arguments: &charge
+      <<: &payment
+        gateway_token: path.gateway_token
+        payment_method_token: body.transaction.payment_method_token
+        amount: body.transaction.amount
+        currency_code: body.transaction.currency_code
+        order_id: body.transaction.order_id
+        description: body.transaction.description
+      retain_on_success: body.transaction.retain_on_success
+      stored_credential_initiator: body.transaction.stored_credential_initiator
+      stored_credential_reason_type: body.transaction.stored_credential_reason_type
+      sca_provider_key: body.transaction.sca_provider_key
+      sca_authentication_token: body.transaction.sca_authentication_token
+    unlisted: [body.transaction]
+  spreedly_gateway_purchase:
+    operation: gateway_purchase
+    description: >-
+      Charge a payment method now; no capture follows. Use existing gateway and payment method tokens. Never
+      repeat a charge that succeeded, is pending or has an unknown result, and never change its amount on a
+      retry. To refund it, use spreedly_transaction_credit.
+    arguments: *charge
+    unlisted: [body.transaction]
+  spreedly_gateway_verify:
+    operation: gateway_verify
+    description: Ask a gateway whether a card can be charged. Takes no money, and isn't needed before a charge.
+    arguments:
+      <<: &card_at_gateway
+        gateway_token: path.gateway_token
+        payment_method_token: body.transaction.payment_method_token
+        retain_on_success: body.transaction.retain_on_success
+      currency_code: body.transaction.currency_code
+    unlisted: [body.transaction]
+  spreedly_gateway_store:
+    operation: gateway_store
+    description: >-
+      Copy a payment method into the gateway's own vault, which gives a new third-party token each time. To keep
+      it in Spreedly's vault, use spreedly_payment_method_retain.
+    arguments: *card_at_gateway
+    unlisted: [body.transaction]
+  spreedly_gateway_general_credit:
+    operation: gateway_general_credit
+    description: >-
+      Pay money out to a card, with no earlier charge to limit it. This is not a refund: for that, use
+      spreedly_transaction_credit.
+    arguments: *payment
+    unlisted: [body.transaction]
+
+  spreedly_transaction_list:
+    operation: transaction_list
+    description: List transactions. For the latest, give order desc.
+    arguments: {since_token: *since, order: *order, state: query.state}
+    unlisted: [query]
+  spreedly_transaction_show: {operation: transaction_show, description: Show a transaction and its state.}
+  spreedly_transaction_update:
+    operation: transaction_update
+    description: Sync a transaction's state with its gateway, or set its metadata.
+    arguments: {transaction_token: path.transaction_token, metadata: body.transaction.metadata}
+  spreedly_transaction_capture:
+    operation: transaction_capture
+    description: >-
+      Collect an authorization that succeeded. Leave out amount to collect all of it; with amount, give
+      currency_code too. A later refund takes the token of this capture.
+    arguments: &part
+      transaction_token: path.transaction_token
+      amount: body.transaction.amount
+      currency_code: body.transaction.currency_code
+  spreedly_transaction_void:
+    operation: transaction_void
+    description: >-
+      Cancel an authorization, or a charge that has not settled, in full. Once it has settled, use
+      spreedly_transaction_credit.
+  spreedly_transaction_credit:
+    operation: transaction_credit
+    description: >-
+      Refund a purchase or a capture, by its token. Without amount, all of it is refunded; with amount, give
+      currency_code too. Look for earlier refunds first.
+    arguments: *part
+  spreedly_transaction_complete:
+    operation: transaction_complete
+    description: >-
+      Finish a transaction that is pending on 3DS, once the payer has done their step. Use this, and never a
+      second charge.
+  spreedly_transaction_confirm:
+    operation: transaction_confirm
+    description: Confirm a pending offsite payment. Give the amount and currency that it already has.
+    arguments: {<<: *part, payment_method_token: body.transaction.payment_method_token}
+    unlisted: [body.transaction]
+  spreedly_transaction_transcript:
+    operation: transaction_transcript
+    description: Show the raw gateway exchange, to debug.
+
+  spreedly_payment_method_create:
+    operation: payment_method_create
+    description: >-
+      Tokenize a card, bank account or wallet, once. If the customer may have a token, list the payment methods
+      first. Charge with the reply's transaction.payment_method.token, and never repeat card data in chat.
+    arguments:
+      payment_method:
+        from: body.payment_method
+        folded: true
+        description: >-
+          Such as {credit_card: {number, month, year, verification_value, full_name}, email, retained: true,
+          metadata}. In place of credit_card: bank_account, apple_pay or google_pay.
+  spreedly_payment_method_list:
+    operation: payment_method_list
+    description: List retained payment methods. Reuse their tokens.
+    arguments:
+      since_token: *since
+      metadata: {from: query.metadata, description: ""}
+    unlisted: [query]
+  spreedly_payment_method_show: {operation: payment_method_show, description: Show a payment method.}
+  spreedly_payment_method_update:
+    operation: payment_method_update
+    description: Change name, month, year, address, email or metadata.
+    arguments: &payment_method_change
+      payment_method_token: path.payment_method_token
+      payment_method: {from: body.payment_method, folded: true}
+  spreedly_payment_method_retain:
+    operation: payment_method_retain
+    description: Keep a payment method for reuse.
+    arguments: {payment_method_token: path.payment_method_token}
+    unlisted: [body]
+  spreedly_payment_method_recache:
+    operation: payment_method_recache
+    description: Give a retained card its security code again, just before a charge that needs it. The token stays.
+  spreedly_payment_method_list_transactions:
+    operation: payment_method_list_transactions
+    description: List a payment method's transactions, as before a retry.
+    arguments: &of_payment_method
+      payment_method_token: path.payment_method_token
+      since_token: *since
+      order: *order
+    unlisted: [query]
+  spreedly_payment_method_list_events:
+    operation: payment_method_list_events
+    description: List the changes to a payment method.
+    arguments: *of_payment_method
+    unlisted: [query]
+  spreedly_payment_method_delete_metadata:
+    operation: payment_method_delete_metadata
+    description: Remove these metadata keys.
+  spreedly_payment_method_update_gratis:
+    operation: payment_method_update_gratis
+    description: Set Advanced Vault flags, such as managed.
+    arguments: *payment_method_change
+  spreedly_payment_method_show_event: {operation: payment_method_show_event, description: Show a vault change.}
+  spreedly_payment_method_list_all_events:
+    operation: payment_method_list_all_events
+    description: List changes across the vault.
+    <<: &paged {arguments: {since_token: *since}, unlisted: [query]}
+
+  spreedly_certificate_create:
+    operation: certificate_create
+    description: Upload a certificate that is already signed. List the certificates first.
+  spreedly_certificate_generate:
+    operation: certificate_generate
+    description: >-
+      Make a key pair at Spreedly and get its signing request (csr), as for Apple Pay. List the certificates
+      first. Once it is signed, attach it with spreedly_certificate_update.
+  spreedly_certificate_list: {operation: certificate_list, description: List certificates.}
+  spreedly_certificate_update:
+    operation: certificate_update
+    description: Attach the signed PEM to a certificate that Spreedly generated.
+
+  spreedly_environment_create:
+    operation: environment_create
+    description: >-
+      Add an environment, with an empty vault and no gateways. List the environments first. This server stays in
+      the one that it was started with.
+  spreedly_environment_list: {operation: environment_list, description: List the organization's environments.}
+  spreedly_environment_show: {operation: environment_show, description: Show an environment's settings.}
+  spreedly_environment_update:
+    operation: environment_update
+    description: Change an environment's settings, for all its payments. Give only what changes.
+
+  spreedly_merchant_profile_create:
+    operation: merchant_profile_create
+    description: Add a merchant profile, which 3DS and fraud providers need. List the profiles first.
+    arguments:
+      merchant_profile:
+        from: body.merchant_profile
+        folded: true
+        description: >-
+          A description, and one or more networks (visa, mastercard, amex and others), each as
+          {acquirer_merchant_id, mcc, merchant_name, country_code}.
+  spreedly_merchant_profile_list:
+    operation: merchant_profile_list
+    description: List merchant profiles.
+    <<: *paged
+  spreedly_merchant_profile_show: {operation: merchant_profile_show, description: Show a merchant profile.}
+  spreedly_merchant_profile_update:
+    operation: merchant_profile_update
+    description: Change a merchant profile's description. Nothing else in it can change.
+
+  spreedly_sub_merchant_create:
+    operation: sub_merchant_create
+    description: Add a seller on whose behalf payments are taken. List the sub-merchants first.
+  spreedly_sub_merchant_list: {operation: sub_merchant_list, description: List sub-merchants., <<: *paged}
+  spreedly_sub_merchant_show: {operation: sub_merchant_show, description: Show a sub-merchant.}
+  spreedly_sub_merchant_update:
+    operation: sub_merchant_update
+    description: Change a sub-merchant. Give only what changes.
+
+  spreedly_event_list: {operation: event_list, description: "List set-up changes, newest first.", <<: *paged}
+  spreedly_event_show: {operation: event_show, description: Show a set-up change.}
+
+  spreedly_protection_forward_claim:
+    operation: protection_forward_claim
+    description: >-
+      Tell the fraud protection provider of a chargeback or dispute on a transaction. Take the details from the
+      processor's notice. It refunds nothing.
+  spreedly_protection_list_events: {operation: protection_list_events, description: List fraud checks., <<: *paged}
+  spreedly_protection_show_event: {operation: protection_show_event, description: Show a fraud check.}
+  spreedly_protection_create_provider:
+    operation: protection_create_provider
+    description: Set up fraud checks for a merchant profile, once. Give at least one card network.
+    arguments:
+      <<: &provider
+        merchant_profile_key: body.merchant_profile_key
+        type: body.type
+        visa: body.visa
+        mastercard: body.mastercard
+      three_ds_enabled: body.three_ds_enabled
+    unlisted: [body]
+  spreedly_protection_show_provider: {operation: protection_show_provider, description: Show a fraud provider.}
+
+  spreedly_sca_authenticate:
+    operation: sca_authenticate
+    description: >-
+      Authenticate a cardholder with 3DS, without charging. Once it has succeeded, give its token to a charge as
+      sca_authentication_token. Never make up browser_info.
+    arguments:
+      sca_provider_key: path.sca_provider_key
+      payment_method_token: body.transaction.payment_method_token
+      browser_info: body.transaction.browser_info
+      amount: body.transaction.amount
+      currency_code: body.transaction.currency_code
+    unlisted: [body.transaction]
+  spreedly_sca_create_provider:
+    operation: sca_create_provider
+    description: Set up 3DS for a merchant profile, once. Give at least one card network.
+    arguments: {<<: *provider, sandbox: body.sandbox}
+    unlisted: [body]
+  spreedly_sca_show_provider: {operation: sca_show_provider, description: Show a 3DS provider.}
+
+  spreedly_card_refresher_inquiry:
+    operation: card_refresher_inquiry
+    description: >-
+      Ask the card network whether a saved card has a new number or expiry. Its token stays the same. Look at the
+      recent inquiries first.
+  spreedly_card_refresher_show_inquiry:
+    operation: card_refresher_show_inquiry
+    description: Show a card update inquiry.
+  spreedly_card_refresher_list_inquiries:
+    operation: card_refresher_list_inquiries
+    description: List card update inquiries.
+    <<: *paged
+
+  spreedly_network_tokenization_card_metadata:
+    operation: network_tokenization_card_metadata
+    description: Show the issuer and art of a card with a network token.
+  spreedly_network_tokenization_token_status:
+    operation: network_tokenization_token_status
+    description: Show whether a card's network token is active.
