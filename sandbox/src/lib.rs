@@ -9,6 +9,7 @@ mod form;
 mod mexar;
 mod payment_lab;
 mod server;
+mod spreedly;
 mod surelle;
 
 pub use exchange::{Request, Response};
@@ -16,6 +17,7 @@ pub use fault::Fault;
 pub use mexar::Mexar;
 pub use payment_lab::PaymentLab;
 pub use server::Sandbox;
+pub use spreedly::Spreedly;
 pub use surelle::{SurelleMerchant, SurelleOperator};
 
 /// A platform's behaviour. It sees one request at a time.
