@@ -6,7 +6,7 @@ use crate::curate::{Server, curate};
 use crate::diagnostics::{Diagnostic, Report};
 use crate::emit::{Files, emit};
 use crate::guides;
-use crate::index::index;
+use crate::index::{Background, index};
 use crate::load::{Documents, Overlay};
 use crate::manifest::Source;
 use crate::normalize::normalize;
@@ -46,6 +46,8 @@ pub fn compile(source: &Source, substitute: Option<&Path>, report: &mut Report) 
     inputs.extend(
         source.guides_folder().iter().flat_map(|folder| guides::FOLDERS.map(|name| folder.join(name))),
     );
-    let files = emit(&server, &index(&server), &guides);
+    let (index, unmatched) = index(&server, &Background::read(&documents), source);
+    if substitute.is_some() { &mut report.warnings } else { &mut report.errors }.extend(unmatched);
+    let files = emit(&server, &index, &guides);
     Some(Compiled { server, files, inputs, spec_warnings })
 }

@@ -18,6 +18,7 @@ use tillgate_core::catalog::{Effect, Profile};
 use tillgate_core::schema::{Schema, View};
 
 pub use naming::name_operations;
+pub use paths::{bare_shape, is_version};
 pub use tools::{Argument, Tool};
 
 use crate::diagnostics::Report;

@@ -9,6 +9,8 @@ use crate::normalize::Operation;
 
 /// Tags that leave a domain this large, and holding most of the API, tell an agent nothing.
 const OVERSIZED_DOMAIN: usize = 40;
+/// A path with this few operations is no domain of its own, if it has a relative.
+const TINY_DOMAIN: usize = 2;
 
 pub fn name_operations(operations: &mut [Operation]) {
     assign_ids(operations);
@@ -37,25 +39,55 @@ fn assign_ids(operations: &mut [Operation]) {
     }
 }
 
+/// An operation's domain is its first tag where that says something, and else comes from its path.
 fn assign_domains(operations: &mut [Operation]) {
-    let tag_of = |operation: &Operation| operation.tags.first().map(|tag| snake(tag)).unwrap_or_default();
-    let sizes = count(operations.iter().map(tag_of));
+    let tags: Vec<String> = operations.iter().map(tag_name).collect();
+    let sizes = count(tags.iter().cloned());
     let total = operations.len();
     let is_telling =
         |tag: &str| !tag.is_empty() && (sizes[tag] < OVERSIZED_DOMAIN || sizes[tag] * 5 < total * 4);
     let shared = shared_segments(operations);
-    for operation in operations {
-        let tag = tag_of(operation);
-        let literal = segments(&operation.path).skip(shared).find(|s| !s.contains('{') && !is_version(s));
-        let by_path = literal.map(|segment| snake(segment.split('.').next().unwrap_or(segment)));
-        let by_path =
-            by_path.or_else(|| Some(snake(segments(&operation.path).last()?.split(['.', '{']).next()?)));
-        operation.domain = match by_path.filter(|name| !name.is_empty()) {
-            _ if is_telling(&tag) => tag,
-            Some(name) => name,
-            None => "general".to_owned(),
-        };
+    let mut untagged = Vec::new();
+    for (operation, tag) in operations.iter_mut().zip(&tags) {
+        if is_telling(tag) {
+            operation.domain = tag.clone();
+        } else {
+            operation.domain = path_name(&operation.path, shared);
+            untagged.push(operation);
+        }
     }
+    let sizes = count(untagged.iter().map(|operation| operation.domain.clone()));
+    for operation in untagged {
+        if let Some(home) = home_of(&operation.domain, &sizes) {
+            operation.domain = home;
+        }
+    }
+}
+
+/// Without a version, since `ledger.v1` and `ledger.v2` are about the same things.
+fn tag_name(operation: &Operation) -> String {
+    let tag = operation.tags.first().map(|tag| tag.replace("OAuth", "Oauth"));
+    let mut words = words(&tag.unwrap_or_default());
+    words.pop_if(|word| word.starts_with('v') && is_version(word));
+    words.join("_")
+}
+
+fn path_name(path: &str, shared: usize) -> String {
+    let literals =
+        segments(path).skip(shared).filter(|segment| !segment.contains('{') && !is_version(segment));
+    let mut names = literals
+        .chain(segments(path).last())
+        .map(|segment| snake(segment.split(['.', '{']).next().unwrap_or(segment)));
+    names.find(|name| !name.is_empty()).unwrap_or_else(|| "general".to_owned())
+}
+
+/// The domain that a name from a path belongs in: `account` in `accounts`, and so `account_links`, if tiny.
+fn home_of(name: &str, sizes: &HashMap<String, usize>) -> Option<String> {
+    let heads = name.rmatch_indices('_').map(|(at, _)| &name[..at]).filter(|_| sizes[name] <= TINY_DOMAIN);
+    let mut candidates =
+        [format!("{name}s")].into_iter().chain(heads.flat_map(|head| [format!("{head}s"), head.to_owned()]));
+    let home = candidates.find(|other| sizes.contains_key(other))?;
+    home_of(&home, sizes).or(Some(home))
 }
 
 /// How many leading segments all paths have in common, short of a whole path.

@@ -98,6 +98,9 @@ pub struct Manifest {
     /// Settings for the operations that each pattern matches.
     #[serde(default)]
     pub operations: IndexMap<String, OperationSettings>,
+    /// For search: the API's own words, each with what people say instead, as in `payout: [cash out]`.
+    #[serde(default)]
+    pub thesaurus: IndexMap<String, Vec<String>>,
     /// The toolsets that are listed unless `<P>_TOOLSETS` says otherwise. By default all.
     pub default_toolsets: Option<Vec<String>>,
     /// Typed tools, by their full names.

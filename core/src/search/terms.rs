@@ -4,18 +4,144 @@ use rust_stemmers::{Algorithm, Stemmer};
 
 use crate::text::words;
 
-const STOP_WORDS: [&str; 24] = [
-    "a", "an", "and", "are", "as", "at", "be", "by", "for", "from", "in", "is", "it", "me", "my", "of", "on",
-    "or", "our", "that", "the", "this", "to", "with",
+/// The stems of the words in `text` that carry meaning, in order.
+pub fn terms(text: &str) -> Vec<String> {
+    tokens(text).into_iter().filter(|token| !token.is_stop_word).map(|token| token.stem).collect()
+}
+
+pub(super) struct Token {
+    pub word: String,
+    pub stem: String,
+    /// It means nothing alone, though it may be part of a phrase such as `sign in`.
+    pub is_stop_word: bool,
+    /// A determiner follows, as after the verb in `refund the order`.
+    pub has_object: bool,
+}
+
+impl Token {
+    pub fn new(word: &str) -> Self {
+        let word = word.replace('ё', "е");
+        Self { stem: stem(&word), is_stop_word: is_stop_word(&word), has_object: false, word }
+    }
+
+    pub fn is_plural(&self) -> bool {
+        self.word.ends_with('s') && !self.stem.ends_with('s')
+    }
+}
+
+/// The words of `text` without its determiners, so that `charge the card` is the phrase `charge card`.
+pub(super) fn tokens(text: &str) -> Vec<Token> {
+    let mut tokens: Vec<Token> = Vec::new();
+    for word in words(text) {
+        match tokens.last_mut() {
+            // What an apostrophe leaves behind.
+            _ if word == "s" => {}
+            Some(last) if is_determiner(&word) => last.has_object = true,
+            None if is_determiner(&word) => {}
+            _ => tokens.push(Token::new(&word)),
+        }
+    }
+    tokens
+}
+
+fn stem(word: &str) -> String {
+    let word = regular_form(word);
+    let singular = word.strip_suffix('s').unwrap_or(word);
+    if KEPT_WHOLE.contains(&singular) {
+        return singular.to_owned();
+    }
+    let is_russian = word.starts_with(|c| matches!(c, 'а'..='я'));
+    let stemmer = Stemmer::create(if is_russian { Algorithm::Russian } else { Algorithm::English });
+    stemmer.stem(word).into_owned()
+}
+
+/// The stemmer would confuse these with `custom`, `terminate`, `set`, `bill` and the like.
+const KEPT_WHOLE: [&str; 20] = [
+    "accounting",
+    "activity",
+    "billing",
+    "booking",
+    "checking",
+    "customer",
+    "definition",
+    "financing",
+    "international",
+    "issuing",
+    "listing",
+    "marketing",
+    "opening",
+    "personalization",
+    "posting",
+    "production",
+    "receivable",
+    "saving",
+    "setting",
+    "terminal",
 ];
 
-/// The stems of the words in `text`, in order.
-pub fn terms(text: &str) -> Vec<String> {
-    let stem = |word: String| {
-        let is_russian = word.starts_with(|c| matches!(c, 'а'..='я' | 'ё'));
-        let stemmer = Stemmer::create(if is_russian { Algorithm::Russian } else { Algorithm::English });
-        stemmer.stem(&word.replace('ё', "е")).into_owned()
-    };
-    let kept = words(text).into_iter().filter(|word| !STOP_WORDS.contains(&word.as_str()));
-    kept.map(stem).collect()
+/// Forms that the stemmer doesn't know to be related.
+fn regular_form(word: &str) -> &str {
+    match word {
+        "activities" => "activity",
+        "authorisation" | "authorisations" | "authorise" | "authorised" => "authorize",
+        "bought" => "buy",
+        "cancellation" | "cancellations" => "cancel",
+        "chosen" => "choose",
+        "frozen" | "froze" => "freeze",
+        "gave" | "given" => "give",
+        "got" => "get",
+        "held" => "hold",
+        "made" => "make",
+        "organisation" | "organisations" => "organization",
+        "paid" => "pay",
+        "people" => "person",
+        "sent" => "send",
+        "sold" => "sell",
+        "spent" => "spend",
+        "taken" | "took" => "take",
+        "verification" | "verifications" => "verify",
+        "withdrew" | "withdrawn" => "withdraw",
+        "written" | "wrote" => "write",
+        _ => word,
+    }
+}
+
+fn is_determiner(word: &str) -> bool {
+    matches!(
+        word,
+        "a" | "an"
+            | "the"
+            | "this"
+            | "that"
+            | "these"
+            | "those"
+            | "my"
+            | "our"
+            | "your"
+            | "his"
+            | "her"
+            | "its"
+            | "their"
+    )
+}
+
+#[rustfmt::skip]
+fn is_stop_word(word: &str) -> bool {
+    matches!(word,
+        "about" | "after" | "again" | "all" | "already" | "also" | "am" | "and" | "any" | "are" | "as" | "at"
+        | "be" | "because" | "been" | "before" | "being" | "but" | "by" | "can" | "could" | "did" | "didn"
+        | "do" | "does" | "doesn" | "don" | "each" | "every" | "for" | "from" | "had" | "has" | "hasn"
+        | "have" | "haven" | "he" | "him" | "how" | "i" | "if" | "in" | "into" | "is" | "isn" | "it" | "just"
+        | "let" | "ll" | "many" | "may" | "me" | "much" | "must" | "need" | "no" | "not" | "now" | "of" | "on"
+        | "only" | "onto" | "or" | "please" | "re" | "she" | "should" | "so" | "some" | "somebody" | "someone"
+        | "something" | "still" | "such" | "t" | "than" | "them" | "then" | "there" | "they" | "to" | "too"
+        | "us" | "ve" | "via" | "want" | "wants" | "was" | "we" | "were" | "what" | "when" | "where"
+        | "whether" | "which" | "while" | "who" | "whose" | "why" | "will" | "with" | "would" | "yet" | "you"
+        | "а" | "без" | "бы" | "был" | "была" | "были" | "было" | "быть" | "в" | "вам" | "вас" | "ваш" | "во"
+        | "вот" | "все" | "вы" | "где" | "да" | "для" | "до" | "его" | "ее" | "если" | "есть" | "еще" | "же"
+        | "за" | "зачем" | "и" | "из" | "или" | "им" | "их" | "к" | "как" | "какая" | "какие" | "какой" | "ко"
+        | "когда" | "кто" | "ли" | "меня" | "мне" | "можно" | "мои" | "мой" | "моя" | "мы" | "на" | "над"
+        | "надо" | "нам" | "нас" | "наш" | "не" | "нет" | "ни" | "но" | "нужно" | "о" | "об" | "он" | "она"
+        | "они" | "оно" | "от" | "по" | "под" | "почему" | "при" | "про" | "с" | "со" | "так" | "такое" | "там"
+        | "то" | "только" | "у" | "уже" | "хочу" | "чем" | "что" | "чтобы" | "эта" | "эти" | "это" | "этот" | "я")
 }
