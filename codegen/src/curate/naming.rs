@@ -52,7 +52,8 @@ fn assign_domains(operations: &mut [Operation]) {
         if is_telling(tag) {
             operation.domain = tag.clone();
         } else {
-            operation.domain = path_name(&operation.path, shared);
+            let fallback = if tag.is_empty() { "general" } else { tag };
+            operation.domain = path_name(&operation.path, shared).unwrap_or_else(|| fallback.to_owned());
             untagged.push(operation);
         }
     }
@@ -72,13 +73,13 @@ fn tag_name(operation: &Operation) -> String {
     words.join("_")
 }
 
-fn path_name(path: &str, shared: usize) -> String {
-    let literals =
-        segments(path).skip(shared).filter(|segment| !segment.contains('{') && !is_version(segment));
-    let mut names = literals
-        .chain(segments(path).last())
-        .map(|segment| snake(segment.split(['.', '{']).next().unwrap_or(segment)));
-    names.find(|name| !name.is_empty()).unwrap_or_else(|| "general".to_owned())
+/// The first segment that is a name, after the `shared` ones if there is one.
+fn path_name(path: &str, shared: usize) -> Option<String> {
+    let literals = segments(path).skip(shared).filter(|segment| !segment.contains('{'));
+    let candidates = literals.chain(segments(path).last()).filter(|segment| !is_version(segment));
+    candidates
+        .map(|segment| snake(segment.split(['.', '{']).next().unwrap_or(segment)))
+        .find(|name| !name.is_empty())
 }
 
 /// The domain that a name from a path belongs in: `account` in `accounts`, and so `account_links`, if tiny.

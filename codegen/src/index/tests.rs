@@ -225,10 +225,11 @@ fn without_tags_domains_come_from_paths_and_tiny_ones_join_a_relative() {
         "POST /v1/account_links",
         "GET /v1/exchange_rates",
         "GET /v1/_/{id}/logs.json",
+        "GET /v1",
     ];
     assert_eq!(
         domains(&routes.map(|route| (route, json!({})))),
-        ["accounts", "accounts", "accounts", "exchange_rates", "logs"]
+        ["accounts", "accounts", "accounts", "exchange_rates", "logs", "general"]
     );
 }
 
