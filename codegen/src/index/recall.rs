@@ -24,6 +24,12 @@ fn the_development_queries_find_their_operations() {
 
 #[test]
 #[ignore = "needs TILLGATE_SHARED"]
+fn the_held_out_queries_find_their_operations() {
+    check_recall(&own("held-out.jsonl"), 0.70);
+}
+
+#[test]
+#[ignore = "needs TILLGATE_SHARED"]
 fn every_id_and_route_finds_its_operation_first() {
     for (spec, catalog) in &*CORPUS {
         for (document, entry) in catalog.0.server.operations.iter().enumerate() {
