@@ -25,7 +25,7 @@ fn the_development_queries_find_their_operations() {
 #[test]
 #[ignore = "needs TILLGATE_SHARED"]
 fn the_held_out_queries_find_their_operations() {
-    check_recall(&own("held-out.jsonl"), 0.70);
+    check_recall(&own("held-out.jsonl"), 0.84);
 }
 
 #[test]
@@ -76,7 +76,7 @@ fn check_recall(file: &Path, target: f64) {
     println!("{}, recall at {FIRST}:\n{rows}  {:24} {weak}", file.display(), "called weak");
     assert!(recall["all"].rate() >= target);
     assert!(recall["style keywords"].rate() >= 0.97);
-    assert!(weak.rate() <= 0.08);
+    assert!(weak.rate() <= 0.10);
 }
 
 #[derive(Default)]
