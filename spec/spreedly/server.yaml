@@ -74,7 +74,7 @@ outcomes:
     note: The gateway has accepted it and the funds are on their way. Don't charge again.
   - operations: *transacting
     reply: {transaction.state: gateway_processing_result_unknown}
-    outcome: pending
+    outcome: unknown
     reason: transaction.message
     note: Spreedly lost contact with the gateway, so money may have moved. Don't send it again.
   - operations: *transacting

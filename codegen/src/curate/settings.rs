@@ -138,6 +138,7 @@ pub fn verdict_rule(outcome: &manifest::Outcome) -> VerdictRule {
             manifest::Verdict::Ok => Verdict::Ok,
             manifest::Verdict::Pending => Verdict::Pending,
             manifest::Verdict::Failed => Verdict::Failed,
+            manifest::Verdict::Unknown => Verdict::Unknown,
         },
         reason: outcome.reason.as_deref().map(FieldPath::from),
         note: outcome.note.clone(),

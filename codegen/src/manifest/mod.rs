@@ -312,6 +312,8 @@ pub enum Verdict {
     Ok,
     Pending,
     Failed,
+    /// The platform says that it doesn't know. Such a rule applies to error replies too.
+    Unknown,
 }
 
 /// Where an error reply keeps its parts, if not where payment APIs usually do.

@@ -118,6 +118,8 @@ pub enum Verdict {
     Ok,
     Pending,
     Failed,
+    /// The platform itself doesn't know. Unlike the others, this holds whatever the HTTP status.
+    Unknown,
 }
 
 /// Holds when the place has one of the values, compared as text; `*` stands for any text.

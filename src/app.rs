@@ -1,0 +1,114 @@
+//! Puts a server together, and runs it as the command line says.
+
+use std::collections::HashMap;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use tillgate_core::catalog::Profile;
+
+use crate::cli::{self, Options};
+use crate::definition::generated;
+use crate::platform::Ordinary;
+use crate::{ConfigError, Definition, Extension, Platform, Server, Variables};
+
+type MakePlatform = Box<dyn FnOnce(&Variables) -> Result<Box<dyn Platform>, ConfigError>>;
+
+/// A server's `main`.
+pub struct App {
+    definition: &'static Definition,
+    platform: MakePlatform,
+    extensions: Vec<Box<dyn Extension>>,
+    defaults: HashMap<String, String>,
+    #[cfg(feature = "bundled")]
+    stand_in: Option<Box<dyn FnOnce() -> std::io::Result<tillgate_sandbox::Sandbox>>>,
+}
+
+impl App {
+    pub fn new(definition: &'static Definition) -> Self {
+        Self {
+            definition,
+            platform: Box::new(|_| Ok(Box::new(Ordinary))),
+            extensions: Vec::new(),
+            defaults: HashMap::new(),
+            #[cfg(feature = "bundled")]
+            stand_in: None,
+        }
+    }
+
+    pub fn extension(mut self, extension: impl Extension) -> Self {
+        self.extensions.push(Box::new(extension));
+        self
+    }
+
+    /// `make` may read variables of its own.
+    pub fn platform<P: Platform>(
+        mut self,
+        make: impl FnOnce(&Variables) -> Result<P, ConfigError> + 'static,
+    ) -> Self {
+        self.platform = Box::new(|variables| Ok(Box::new(make(variables)?)));
+        self
+    }
+
+    /// The value of the variable with this key, such as `TIMEOUT`, when it is unset.
+    pub fn default_value(mut self, key: &str, value: &str) -> Self {
+        self.defaults.insert(key.to_owned(), value.to_owned());
+        self
+    }
+
+    /// Gives the server `--sandbox`.
+    #[cfg(feature = "bundled")]
+    pub fn stand_in<S: tillgate_sandbox::StandIn>(mut self, make: fn() -> S) -> Self {
+        self.stand_in = Some(Box::new(move || tillgate_sandbox::Sandbox::start(make())));
+        self
+    }
+
+    pub fn run(self) -> ExitCode {
+        #[cfg(feature = "bundled")]
+        let has_sandbox = self.stand_in.is_some();
+        #[cfg(not(feature = "bundled"))]
+        let has_sandbox = false;
+        let (binary, options) =
+            (self.definition.binary, Options::parse(self.definition, has_sandbox, &self.extensions));
+        match self.build(&options) {
+            Ok((server, _sandbox)) => cli::run(server, options),
+            Err(error) => {
+                cli::note(&format!("{binary}: {error}"));
+                ExitCode::from(cli::MISUSE)
+            }
+        }
+    }
+
+    /// With the server comes whatever must live as long as it does.
+    fn build(self, options: &Options) -> Result<(Arc<Server>, impl Sized + use<>), ConfigError> {
+        let profile: Profile = generated(self.definition.profile);
+        let variables = Variables::new(self.definition.prefix, profile.variables.clone(), self.defaults);
+        #[cfg(feature = "bundled")]
+        let (variables, sandbox) = sandboxed(variables, &profile, options, self.stand_in)?;
+        #[cfg(not(feature = "bundled"))]
+        let sandbox = options.sandbox;
+        let platform = (self.platform)(&variables)?;
+        let server = Server::new(self.definition, profile, variables, platform, self.extensions)?;
+        server.check_toolsets()?;
+        Ok((Arc::new(server), sandbox))
+    }
+}
+
+/// A throwaway platform has no other home than its stand-in, unless a URL is given.
+#[cfg(feature = "bundled")]
+fn sandboxed(
+    mut variables: Variables,
+    profile: &Profile,
+    options: &Options,
+    start: Option<impl FnOnce() -> std::io::Result<tillgate_sandbox::Sandbox>>,
+) -> Result<(Variables, Option<tillgate_sandbox::Sandbox>), ConfigError> {
+    let is_wanted = options.sandbox || (profile.throwaway && variables.text("API_URL")?.is_none());
+    let Some(start) = start.filter(|_| is_wanted) else { return Ok((variables, None)) };
+    let sandbox = start().map_err(|error| ConfigError(format!("The sandbox could not start: {error}.")))?;
+    for name in &options.faults {
+        sandbox
+            .inject(name.parse().map_err(|known| ConfigError(format!("--fault has no `{name}`: {known}.")))?);
+    }
+    let values = sandbox.credentials().into_iter().chain([("API_URL", sandbox.url().to_owned())]);
+    variables.use_sandbox(values.map(|(key, value)| (key.to_owned(), value)).collect());
+    Ok((variables, Some(sandbox)))
+}

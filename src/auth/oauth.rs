@@ -1,0 +1,138 @@
+//! OAuth2 client credentials, exchanged for a token that is renewed before it expires.
+
+use std::time::{Duration, SystemTime};
+
+use async_trait::async_trait;
+use secrecy::{ExposeSecret, SecretString};
+use tillgate_core::catalog::{Location, Method, Profile};
+use tillgate_core::text::plain;
+use tokio::sync::Mutex;
+use url::{Url, form_urlencoded};
+
+use super::{TokenSource, basic};
+use crate::config::{self, ConfigError, Variables};
+use crate::pipeline::{Reply, Request};
+use crate::{Context, Flow, Halt, Outcome};
+
+const MAX_MARGIN: Duration = Duration::from_secs(60);
+/// For a token that comes without one. A 401 renews it sooner.
+const DEFAULT_LIFETIME: u32 = 3_600;
+
+pub struct ClientCredentials {
+    endpoint: Endpoint,
+    id: SecretString,
+    secret: SecretString,
+    scope: String,
+    /// With the time to renew it, by the wall clock, which goes on while a laptop sleeps.
+    current: Mutex<Option<(SecretString, SystemTime)>>,
+}
+
+enum Endpoint {
+    Configured(Url),
+    /// As the spec writes it.
+    Declared(String),
+}
+
+impl ClientCredentials {
+    pub fn read(
+        variables: &Variables,
+        profile: &Profile,
+        declared: Option<&str>,
+        id: &SecretString,
+        secret: &SecretString,
+    ) -> Result<Option<Self>, ConfigError> {
+        let configured = variables.parse("TOKEN_URL", config::secure_url)?.map(Endpoint::Configured);
+        let scope = variables
+            .text("SCOPES")?
+            .map_or_else(|| profile.scopes.clone(), |text| config::list(&text))
+            .join(" ");
+        let endpoint = configured.or_else(|| declared.map(|url| Endpoint::Declared(url.to_owned())));
+        Ok(endpoint.map(|endpoint| Self {
+            endpoint,
+            id: id.clone(),
+            secret: secret.clone(),
+            scope,
+            current: Mutex::default(),
+        }))
+    }
+
+    /// A token URL on the spec's own host follows the base URL when that is replaced. So does any
+    /// other when the base is on loopback, since a mock's credentials have no business elsewhere.
+    fn url(&self, context: &Context) -> Result<Url, String> {
+        let server = &context.server;
+        let declared = match &self.endpoint {
+            Endpoint::Configured(url) => return Ok(url.clone()),
+            Endpoint::Declared(url) => url,
+        };
+        let base = config::base_url(&format!("{}/", server.base_url(None)?))?;
+        let url =
+            base.join(declared).map_err(|error| format!("The spec's token URL is not valid: {error}."))?;
+        let own_origin =
+            server.profile.api_url.as_ref().and_then(|url| Url::parse(url).ok()).map(|url| url.origin());
+        let follows =
+            Some(url.origin()) == own_origin || (config::is_loopback(&base) && !config::is_loopback(&url));
+        let url = if follows { base.join(url.path()).unwrap_or(url) } else { url };
+        let variable = server.variables.name("TOKEN_URL");
+        config::secure_url(url.as_str())
+            .map_err(|problem| format!("The spec's token URL {problem} Set {variable}."))
+    }
+
+    async fn exchange(&self, context: &Context, url: &Url, is_in_body: bool) -> Flow<Reply> {
+        let (id, secret) = (self.id.expose_secret(), self.secret.expose_secret());
+        let mut request = Request::new(Method::Post, url.clone());
+        let mut fields = vec![("grant_type", "client_credentials")];
+        fields.extend((!self.scope.is_empty()).then_some(("scope", self.scope.as_str())));
+        match is_in_body {
+            true => fields.extend([("client_id", id), ("client_secret", secret)]),
+            false => request.attach(
+                Location::Header,
+                "Authorization",
+                &format!("Basic {}", basic(id, secret).expose_secret()),
+            ),
+        }
+        let form = form_urlencoded::Serializer::new(String::new()).extend_pairs(fields).finish();
+        request.set_body("application/x-www-form-urlencoded", form.into_bytes());
+        request.attach(Location::Header, "Accept", "application/json");
+        let reply = context.server.transport.exchange(&request).await;
+        reply.map_err(|failure| {
+            Outcome::failed(format!("No access token could be had. {} Nothing was sent.", failure.reason))
+                .into()
+        })
+    }
+}
+
+#[async_trait]
+impl TokenSource for ClientCredentials {
+    async fn token(&self, context: &Context) -> Flow<SecretString> {
+        let mut current = self.current.lock().await;
+        if let Some((token, _)) = current.as_ref().filter(|(_, renewal)| SystemTime::now() < *renewal) {
+            return Ok(token.clone());
+        }
+        let (url, asked) = (self.url(context).map_err(Halt::refused)?, SystemTime::now());
+        let mut reply = self.exchange(context, &url, false).await?;
+        // The standard lets a server take the client's credentials in either place, and specs don't say which.
+        if matches!(reply.status, 400 | 401) {
+            reply = self.exchange(context, &url, true).await?;
+        }
+        let answer = reply.json();
+        let Some(token) = answer["access_token"].as_str().filter(|_| reply.is_success()) else {
+            let [id, secret] = ["CLIENT_ID", "CLIENT_SECRET"].map(|key| context.server.variables.name(key));
+            let reason = format!("{} {}", plain(&answer["error"]), plain(&answer["error_description"]));
+            let outcome = Outcome::failed(format!(
+                "The token endpoint answered {} with no access token.",
+                reply.status
+            ));
+            return Err(outcome
+                .saying(reason)
+                .saying(format!("Check {id} and {secret}. Nothing was sent."))
+                .into());
+        };
+        let lifetime =
+            Duration::from_secs(plain(&answer["expires_in"]).parse().unwrap_or(DEFAULT_LIFETIME).into());
+        Ok(current.insert((token.into(), asked + lifetime - MAX_MARGIN.min(lifetime / 4))).0.clone())
+    }
+
+    async fn reject(&self, token: &SecretString) {
+        self.current.lock().await.take_if(|(current, _)| current.expose_secret() == token.expose_secret());
+    }
+}

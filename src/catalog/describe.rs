@@ -1,0 +1,175 @@
+//! All that is needed for a correct first call of one operation, in little space.
+
+use serde_json::{Map, Value, json};
+use tillgate_core::catalog::{Details, Effect};
+use tillgate_core::schema::{Kind, View, example};
+use tillgate_core::text::shorten;
+use tillgate_core::{FieldPath, Step, did_you_mean};
+
+use super::outline::{FOLDED, Top, object_forms, outlines};
+use crate::{Flow, Halt, Operation, Server};
+
+const MAX_BYTES: usize = 5_850;
+const MAX_DESCRIPTION_BYTES: usize = 700;
+const MAX_EXAMPLE_BYTES: usize = 1_000;
+const MAX_RETURNS_BYTES: usize = 400;
+const GROUPS: [&str; 4] = ["path", "query", "headers", "body"];
+
+pub fn describe(server: &Server, name: &str, field: Option<&str>) -> Flow<Value> {
+    let operation = server.catalog.resolve(server, name)?;
+    server.policy.admit(operation)?;
+    let details = server.catalog.details(operation);
+    let input = View::new(&details.input, &server.catalog);
+    let place = field.map(str::trim).filter(|field| !field.is_empty()).map(FieldPath::from);
+    let (mut answer, tops) = match &place {
+        Some(place) => (json!({"id": operation.id, "field": place.to_string()}), vec![open(&input, place)?]),
+        None => (heading(server, operation, details, &input), groups(&input)),
+    };
+    let room = MAX_BYTES.saturating_sub(answer.to_string().len());
+    let mut arguments = outlines(&tops, &server.profile.amounts, room, place.is_some());
+    for group in ["path", "query", "headers"].into_iter().filter(|_| place.is_none()) {
+        if let Some(fields) =
+            arguments.get_mut(group).and_then(|outline| outline.get_mut("fields")).map(Value::take)
+        {
+            arguments[group] = fields;
+        }
+    }
+    answer["arguments"] = arguments.into();
+    if answer["arguments"].to_string().contains(FOLDED) {
+        answer["message"] =
+            "To open a folded part, describe again with its path as `field`, as in body.name.".into();
+    }
+    Ok(answer)
+}
+
+fn heading(server: &Server, operation: &Operation, details: &Details, input: &View<'_>) -> Value {
+    let rules = &details.rules;
+    let typed = server
+        .definition
+        .tools
+        .iter()
+        .filter(|tool| tool.operation == operation.id && server.lists_toolset(tool.toolset));
+    let in_path = server.profile.tenant.as_ref().and_then(|tenant| tenant.path_parameter.as_ref());
+    let in_path = in_path.is_some_and(|name| operation.path.contains(&format!("{{{name}}}")));
+    let how = match operation.effect {
+        Effect::Read => server.tool_name("read_operation"),
+        _ => format!(
+            "{}: a preview without confirm, the write with confirm: true",
+            server.tool_name("call_operation")
+        ),
+    };
+    let text = |text: &str| Some(text).filter(|text| !text.is_empty()).map(Value::from);
+    let parts = [
+        ("id", text(operation.id)),
+        ("method", text(operation.method.name())),
+        ("path", text(operation.path)),
+        ("domain", text(operation.domain)),
+        ("effect", text(operation.effect.name())),
+        ("summary", text(operation.summary)),
+        (
+            "description",
+            text(&shorten(&details.description, MAX_DESCRIPTION_BYTES))
+                .filter(|text| text != operation.summary),
+        ),
+        ("deprecated", operation.deprecated.then_some(true.into())),
+        ("uncallable", details.uncallable.as_deref().and_then(text)),
+        ("access", server.platform.access(operation).map(|access| access.label.into())),
+        ("call_with", text(&how)),
+        ("typed_tools", text(&typed.map(|tool| tool.name).take(5).collect::<Vec<_>>().join(", "))),
+        (
+            "organization_id",
+            text(if in_path { "fills the path" } else { "is sent as a header" }).filter(|_| rules.tenant),
+        ),
+        (
+            "idempotency_key",
+            rules.key.as_ref().map(|key| {
+                format!("The server makes one, at {}. Give it only to use an id of your own.", key.place)
+                    .into()
+            }),
+        ),
+        ("returns", text(&shorten(&details.returns.join(", "), MAX_RETURNS_BYTES))),
+        (
+            "example",
+            Some(first_call(operation, details, input))
+                .filter(|example| example.to_string().len() <= MAX_EXAMPLE_BYTES),
+        ),
+    ];
+    Value::Object(parts.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).collect())
+}
+
+/// The arguments of the smallest valid call.
+fn first_call(operation: &Operation, details: &Details, input: &View<'_>) -> Value {
+    let mut call = Map::from_iter([("operation_id".to_owned(), operation.id.into())]);
+    for Top { name, view, is_required, .. } in groups(input) {
+        let value = example(&view);
+        if value.as_object().map_or(is_required, |fields| !fields.is_empty()) {
+            call.insert(name.to_owned(), value);
+        }
+    }
+    let mut call = Value::Object(call);
+    // Optional or not, the amount is what a first call most needs to get right.
+    if let Some(place) = details
+        .rules
+        .amount
+        .as_ref()
+        .map(|amount| &amount.amount)
+        .filter(|place| place.steps().len() == 2 && place.get(&call).is_none())
+    {
+        input
+            .at(place.steps())
+            .filter(|view| !view.is(Kind::Object))
+            .iter()
+            .for_each(|view| place.set(&mut call, example(view)));
+    }
+    call
+}
+
+fn groups<'a>(input: &View<'a>) -> Vec<Top<'a>> {
+    let has_fields = |view: &View<'_>| {
+        view.property_names()
+            .iter()
+            .any(|name| view.property(name).is_some_and(|field| !field.is_read_only()))
+    };
+    let present = GROUPS.into_iter().filter_map(|name| Some((name, input.property(name)?)));
+    let present = present.filter(|(name, view)| *name == "body" || has_fields(view));
+    present
+        .map(|(name, view)| Top { name, view, is_required: input.required().contains(name), skip: 0 })
+        .collect()
+}
+
+/// The part at `place`, whose group may be left out.
+fn open<'a>(input: &View<'a>, place: &'a FieldPath) -> Flow<Top<'a>> {
+    let mut keys = place.steps().iter().filter_map(Step::as_key).peekable();
+    let first = keys.peek().copied().unwrap_or_default();
+    let groups = GROUPS.into_iter().rev().filter_map(|group| input.property(group));
+    let mut view = match GROUPS.contains(&first) {
+        true => input.clone(),
+        false => groups
+            .clone()
+            .find(|group| child(group, first).is_some())
+            .or_else(|| groups.clone().next())
+            .unwrap_or_else(|| input.clone()),
+    };
+    let mut is_required = false;
+    for key in keys {
+        is_required = object_forms(&view).iter().any(|(_, form)| form.required().contains(key));
+        view = child(&view, key).ok_or_else(|| {
+            let names: Vec<&str> =
+                object_forms(&view).iter().flat_map(|(_, form)| form.property_names()).collect();
+            Halt::refused(format!(
+                "`field` leads nowhere at `{}`.{}",
+                shorten(key, 100),
+                did_you_mean(key, names)
+            ))
+        })?;
+    }
+    let skip = if let Some(Step::Range(from, _)) = place.steps().last() { *from } else { 0 };
+    Ok(Top { name: place.last_key().unwrap_or("input"), view, is_required, skip })
+}
+
+/// A field, or else an alternative.
+fn child<'a>(view: &View<'a>, key: &str) -> Option<View<'a>> {
+    let forms = object_forms(view);
+    let field = forms.iter().find_map(|(_, form)| form.property(key));
+    field.or_else(|| forms.into_iter().find_map(|(name, form)| (name == key).then_some(form)))
+}

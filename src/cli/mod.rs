@@ -1,0 +1,154 @@
+//! A server at the command line. Output is for a person at a terminal, and JSON in a pipe.
+
+mod journal;
+mod options;
+mod tools;
+
+use std::io::{IsTerminal, Write};
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use serde_json::Value;
+
+pub use options::Options;
+
+use self::options::Command;
+use crate::person::Terminal;
+use crate::task::{Asked, Asker};
+use crate::{Caller, Context, Halt, Server, mcp};
+
+/// The exit code for a mistake in the command line or the configuration, as clap has it.
+pub const MISUSE: u8 = 2;
+
+pub fn run(server: Arc<Server>, options: Options) -> ExitCode {
+    // One thread: a call spends its time waiting, and handing work between threads would only add to that.
+    let ended = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()
+        .map_err(|error| error.to_string())
+        .and_then(|runtime| {
+            let ended = runtime.block_on(until_stopped(&server, options));
+            // A read of the standard input may still be waiting, and can't be cancelled.
+            runtime.shutdown_background();
+            ended
+        });
+    ended.unwrap_or_else(|message| {
+        server.log(&message);
+        ExitCode::FAILURE
+    })
+}
+
+/// However it ends, a write that has left gets its answer recorded first.
+async fn until_stopped(server: &Arc<Server>, options: Options) -> Result<ExitCode, String> {
+    let is_serving = options.command.is_none() && options.hand_written.is_none();
+    let mut work = std::pin::pin!(dispatch(server, options));
+    let ended = tokio::select! {
+        ended = &mut work => Some(ended),
+        () = stop_signal() => None,
+    };
+    server.shut_down().await;
+    match ended {
+        Some(ended) => ended,
+        // Gives the last results a moment to reach the client.
+        None if is_serving => tokio::time::timeout(std::time::Duration::from_millis(50), work)
+            .await
+            .unwrap_or(Ok(ExitCode::SUCCESS)),
+        None => work.await,
+    }
+}
+
+async fn dispatch(server: &Arc<Server>, options: Options) -> Result<ExitCode, String> {
+    let context = Context::new(server.clone(), Caller::local());
+    match options.command {
+        Some(Command::Tools) => Ok(tools::list(server)),
+        Some(Command::Journal(arguments)) => journal::run(server, arguments).await,
+        Some(Command::Call { tool, arguments }) => {
+            server.platform.start(&context).await?;
+            Ok(tools::call(&context, tool, &arguments).await)
+        }
+        None => {
+            server.platform.start(&context).await?;
+            match options.hand_written {
+                Some((name, matches)) => run_hand_written(&context, &name, &matches).await,
+                None => serve(server).await.map(|()| ExitCode::SUCCESS),
+            }
+        }
+    }
+}
+
+async fn serve(server: &Arc<Server>) -> Result<(), String> {
+    if std::io::stdin().is_terminal() {
+        let program = std::env::current_exe()
+            .map_or_else(|_| server.definition.binary.into(), |path| path.display().to_string());
+        let program = format!("{program}{}", if server.variables.is_sandboxed() { " --sandbox" } else { "" });
+        note(&format!(
+            "{} is serving MCP on standard input, and is meant to be started by a client. Press Ctrl-C to stop.\n\n\
+            To connect Claude Code:  claude mcp add {} -- {program}\n\
+            For another client:      {program} config --help\n\
+            To try it here:          {program} tools",
+            server.definition.binary, server.definition.prefix
+        ));
+    }
+    mcp::serve_stdio(server.clone()).await
+}
+
+async fn run_hand_written(
+    context: &Context,
+    name: &str,
+    matches: &clap::ArgMatches,
+) -> Result<ExitCode, String> {
+    let has_it = |extension: &&dyn crate::Extension| {
+        extension.commands().iter().any(|command| command.get_name() == name)
+    };
+    let extension = context
+        .server
+        .extensions
+        .iter()
+        .map(Box::as_ref)
+        .find(has_it)
+        .ok_or("There is no such subcommand.")?;
+    loop {
+        match extension.run_command(context, name, matches).await {
+            Ok(code) => return Ok(code),
+            Err(Halt::Outcome(outcome)) => return Err(outcome.message().to_owned()),
+            Err(Halt::Ask(question)) => match Terminal.ask(context, &question).await {
+                Asked::Answered(answer) => context.hear(question.binding, answer),
+                Asked::Ended(outcome) => return Err(outcome.message().to_owned()),
+            },
+        }
+    }
+}
+
+async fn stop_signal() {
+    #[cfg(unix)]
+    if let Ok(mut terminate) = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate()) {
+        return tokio::select! {
+            _ = terminate.recv() => {}
+            _ = tokio::signal::ctrl_c() => {}
+        };
+    }
+    if tokio::signal::ctrl_c().await.is_err() {
+        std::future::pending().await
+    }
+}
+
+/// Prints `for_a_person` at a terminal, and otherwise `json`. A reader that has left is no failure.
+fn print(json: &Value, for_a_person: impl FnOnce() -> String) {
+    let text = if std::io::stdout().is_terminal() { for_a_person() } else { json.to_string() };
+    let _ = writeln!(std::io::stdout(), "{text}");
+}
+
+/// A line on stderr. Unlike `eprintln!`, it doesn't panic when nobody is reading.
+pub fn note(text: &str) {
+    let _ = std::io::stderr().write_all(format!("{text}\n").as_bytes());
+}
+
+/// Rows with their columns aligned.
+fn table<const COLUMNS: usize>(rows: &[[String; COLUMNS]]) -> String {
+    let widths: [usize; COLUMNS] =
+        std::array::from_fn(|at| rows.iter().map(|row| row[at].chars().count()).max().unwrap_or(0));
+    let line = |row: &[String; COLUMNS]| {
+        row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}  ")).collect::<String>()
+    };
+    rows.iter().map(|row| line(row).trim_end().to_owned()).collect::<Vec<_>>().join("\n")
+}

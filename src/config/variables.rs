@@ -1,0 +1,151 @@
+//! The environment variables of one server.
+
+use std::collections::HashMap;
+use std::env::VarError;
+use std::fmt;
+
+use indexmap::IndexMap;
+use secrecy::SecretString;
+
+/// A setting that can't be used. It names the variable.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ConfigError(pub String);
+
+impl fmt::Display for ConfigError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for ConfigError {}
+
+/// Reads variables by key, which is the name without its prefix: `API_URL` for `ACME_API_URL`.
+#[derive(Clone)]
+pub struct Variables {
+    prefix: String,
+    renamed: IndexMap<String, String>,
+    defaults: HashMap<String, String>,
+    /// Under `--sandbox`, these replace the real URL and credentials, which are then not read at all.
+    sandbox: Option<HashMap<String, String>>,
+}
+
+impl Variables {
+    pub(crate) fn new(
+        prefix: &str,
+        renamed: IndexMap<String, String>,
+        defaults: HashMap<String, String>,
+    ) -> Self {
+        Self { prefix: prefix.to_uppercase(), renamed, defaults, sandbox: None }
+    }
+
+    #[cfg(feature = "bundled")]
+    pub(crate) fn use_sandbox(&mut self, values: HashMap<String, String>) {
+        self.sandbox = Some(values);
+    }
+
+    pub fn is_sandboxed(&self) -> bool {
+        self.sandbox.is_some()
+    }
+
+    /// The name that a user sets.
+    pub fn name(&self, key: &str) -> String {
+        self.renamed.get(key).cloned().unwrap_or_else(|| format!("{}_{key}", self.prefix))
+    }
+
+    /// `problem` is the rest of a sentence whose subject is the variable.
+    pub fn error(&self, key: &str, problem: impl fmt::Display) -> ConfigError {
+        ConfigError(format!("{} {problem}", self.name(key)))
+    }
+
+    /// The value, trimmed. A blank one counts as unset.
+    pub fn text(&self, key: &str) -> Result<Option<String>, ConfigError> {
+        match self.sandbox.as_ref().and_then(|values| values.get(key)) {
+            Some(value) => Ok(Some(value.clone())),
+            None => Ok(from_environment(&self.name(key))?.or_else(|| self.defaults.get(key).cloned())),
+        }
+    }
+
+    pub fn parse<T>(
+        &self,
+        key: &str,
+        parse: impl FnOnce(&str) -> Result<T, String>,
+    ) -> Result<Option<T>, ConfigError> {
+        self.text(key)?.map(|text| parse(&text).map_err(|problem| self.error(key, problem))).transpose()
+    }
+
+    pub fn flag(&self, key: &str) -> Result<Option<bool>, ConfigError> {
+        self.parse(key, truth)
+    }
+
+    /// A flag that the manifest names in full.
+    pub(crate) fn flag_named(name: &str) -> Result<Option<bool>, ConfigError> {
+        let parsed = from_environment(name)?.map(|text| truth(&text)).transpose();
+        parsed.map_err(|problem| ConfigError(format!("{name} {problem}")))
+    }
+
+    pub fn number(
+        &self,
+        key: &str,
+        range: std::ops::RangeInclusive<u64>,
+    ) -> Result<Option<u64>, ConfigError> {
+        self.parse(key, |text| {
+            let number = text.parse().ok().filter(|number| range.contains(number));
+            number.ok_or_else(|| format!("must be a whole number from {} to {}.", range.start(), range.end()))
+        })
+    }
+
+    /// As [`Self::text`], and a `${NAME}` that the client left unexpanded counts as unset too.
+    pub fn expanded(&self, key: &str) -> Result<Option<String>, ConfigError> {
+        Ok(self.text(key)?.filter(|text| !is_placeholder(text)))
+    }
+
+    /// A credential for the platform. Under `--sandbox`, only the stand-in's own.
+    pub fn credential(&self, key: &str) -> Result<Option<SecretString>, ConfigError> {
+        match &self.sandbox {
+            Some(values) => Ok(values.get(key).map(|value| value.as_str().into())),
+            None => self.secret(key),
+        }
+    }
+
+    /// From the variable itself, or from the file that its `_FILE` form names.
+    pub fn secret(&self, key: &str) -> Result<Option<SecretString>, ConfigError> {
+        let file_variable = format!("{}_FILE", self.name(key));
+        let file = from_environment(&file_variable)?.filter(|path| !is_placeholder(path));
+        let value = match (self.expanded(key)?, file) {
+            (Some(_), Some(_)) => {
+                return Err(self.error(key, format!("and {file_variable} are both set. Keep one.")));
+            }
+            (value, None) => value,
+            (None, Some(path)) => {
+                let unreadable =
+                    |error| ConfigError(format!("{file_variable} names a file that can't be read: {error}."));
+                let text = std::fs::read_to_string(path).map_err(unreadable)?;
+                Some(text.trim_start_matches('\u{FEFF}').trim().to_owned()).filter(|text| !text.is_empty())
+            }
+        };
+        if value.as_ref().is_some_and(|text| text.contains(char::is_control)) {
+            return Err(self.error(key, "has a line break or another control character in it."));
+        }
+        Ok(value.map(SecretString::from))
+    }
+}
+
+fn from_environment(name: &str) -> Result<Option<String>, ConfigError> {
+    match std::env::var(name) {
+        Ok(value) => Ok(Some(value.trim().to_owned()).filter(|value| !value.is_empty())),
+        Err(VarError::NotPresent) => Ok(None),
+        Err(VarError::NotUnicode(_)) => Err(ConfigError(format!("{name} is not valid Unicode."))),
+    }
+}
+
+fn is_placeholder(text: &str) -> bool {
+    text.starts_with("${") && text.ends_with('}')
+}
+
+fn truth(text: &str) -> Result<bool, String> {
+    match text.to_lowercase().as_str() {
+        "true" | "1" | "yes" | "on" => Ok(true),
+        "false" | "0" | "no" | "off" => Ok(false),
+        _ => Err("must be true or false.".to_owned()),
+    }
+}

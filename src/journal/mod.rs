@@ -1,0 +1,139 @@
+//! The record of writes, made durably before each is sent and shared by every process of a user.
+
+mod database;
+mod entry;
+mod history;
+mod ledger;
+mod schema;
+mod sqlite;
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+
+use ring::hmac;
+
+pub use database::{Durability, JournalError};
+pub use entry::{Entry, Intent, State, WriteId};
+pub use history::History;
+pub use ledger::{Hold, Ledger};
+pub use sqlite::private_file;
+
+use self::database::{Database, Result, sql};
+use self::ledger::Active;
+use self::sqlite::Sqlite;
+use crate::config::{ConfigError, Variables};
+use crate::lock;
+
+/// Each pruning may remove more entries than were added since the last, so the backlog shrinks.
+const WRITES_PER_PRUNING: u64 = 16;
+const PRUNED_AT_ONCE: i64 = 32;
+
+/// Opened on first use, so that start-up and reads never pay for it.
+#[derive(Clone)]
+pub struct Journal(Arc<Shared>);
+
+struct Shared {
+    location: Location,
+    open: Mutex<Option<Open>>,
+    active: Active,
+}
+
+enum Location {
+    Memory,
+    Folder(PathBuf),
+    /// With the variable that would name a folder.
+    Nowhere(String),
+}
+
+struct Open {
+    database: Box<dyn Database>,
+    key: hmac::Key,
+    synced: u64,
+}
+
+impl Journal {
+    pub fn read(variables: &Variables) -> std::result::Result<Self, ConfigError> {
+        let usual = || dirs::state_dir().or_else(dirs::data_local_dir).map(|folder| folder.join("tillgate"));
+        let folder =
+            variables.parse("STATE_DIR", |path| match path.contains("${") || path.starts_with('~') {
+                true => {
+                    Err("has a `~` or `${…}` that was not expanded. Give the folder's full path.".to_owned())
+                }
+                false => std::path::absolute(path).map_err(|error| format!("is not a path: {error}.")),
+            });
+        let location = if variables.is_sandboxed() {
+            Location::Memory
+        } else if variables.secret("DATABASE_URL")?.is_some() {
+            return Err(variables.error("DATABASE_URL", "needs a build with the `team` feature."));
+        } else {
+            folder?
+                .or_else(usual)
+                .map_or_else(|| Location::Nowhere(variables.name("STATE_DIR")), Location::Folder)
+        };
+        Ok(Self(Arc::new(Shared { location, open: Mutex::default(), active: Active::default() })))
+    }
+
+    /// Runs `work` alone among all processes, and commits unless it fails.
+    pub async fn transact<T: Send + 'static>(
+        &self,
+        durability: Durability,
+        work: impl FnOnce(&mut Ledger<'_>) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let shared = self.0.clone();
+        tokio::task::spawn_blocking(move || shared.transact(durability, work)).await?
+    }
+}
+
+impl Shared {
+    fn transact<T>(
+        &self,
+        durability: Durability,
+        work: impl FnOnce(&mut Ledger<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let mut slot = lock(&self.open);
+        // A connection that has gone bad is replaced, once.
+        let usable = slot.take().and_then(|mut open| open.database.begin(durability).ok().map(|()| open));
+        let open = slot.insert(usable.map_or_else(|| self.open(durability), Ok)?);
+        let done = open.commit(&self.active, durability, work);
+        if done.is_err() {
+            let _ = sql!(open.database, "ROLLBACK");
+        }
+        done
+    }
+
+    /// Leaves a transaction begun.
+    fn open(&self, durability: Durability) -> Result<Open> {
+        let mut database: Box<dyn Database> = match &self.location {
+            Location::Memory => Box::new(Sqlite::in_memory()?),
+            Location::Folder(folder) => Box::new(Sqlite::open(folder)?),
+            Location::Nowhere(variable) => {
+                return Err(JournalError(format!("this user has no state folder. Set {variable}")));
+            }
+        };
+        database.begin(Durability::Synced)?;
+        let key = schema::prepare(database.as_mut())?;
+        sql!(database, "COMMIT")?;
+        database.begin(durability)?;
+        Ok(Open { database, key, synced: 0 })
+    }
+}
+
+impl Open {
+    fn commit<T>(
+        &mut self,
+        active: &Active,
+        durability: Durability,
+        work: impl FnOnce(&mut Ledger<'_>) -> Result<T>,
+    ) -> Result<T> {
+        schema::check_format(self.database.as_mut())?;
+        let mut ledger = Ledger { database: self.database.as_mut(), key: &self.key, active };
+        let value = work(&mut ledger)?;
+        if durability == Durability::Synced {
+            if self.synced.is_multiple_of(WRITES_PER_PRUNING) {
+                ledger.prune(PRUNED_AT_ONCE)?;
+            }
+            self.synced += 1;
+        }
+        sql!(self.database, "COMMIT").map(|_| value)
+    }
+}

@@ -1,0 +1,57 @@
+//! The journal's tables, in SQL that SQLite and PostgreSQL both take.
+
+use ring::hmac;
+
+use super::database::{Database, JournalError, Result, sql};
+
+/// Raised by any change to the tables or to what a digest covers, with a migration from the last.
+const FORMAT: u32 = 1;
+
+const TABLES: [&str; 7] = [
+    // `seq` is the write's id and its time in microseconds. The columns from `scope` to `credentials`
+    // are keyed digests.
+    "CREATE TABLE writes (
+        seq BIGINT PRIMARY KEY, state TEXT NOT NULL, settled BIGINT NOT NULL, owner TEXT NOT NULL,
+        scope TEXT NOT NULL, digest TEXT NOT NULL, request TEXT NOT NULL, route TEXT NOT NULL,
+        collection TEXT NOT NULL, caller_key TEXT NOT NULL, credentials TEXT NOT NULL,
+        server TEXT NOT NULL, caller TEXT NOT NULL, operation TEXT NOT NULL, target TEXT NOT NULL,
+        item TEXT NOT NULL, stated TEXT NOT NULL, amount TEXT NOT NULL, spend TEXT NOT NULL,
+        currency TEXT NOT NULL, idempotency_key TEXT NOT NULL, result TEXT NOT NULL)",
+    "CREATE INDEX writes_by_digest ON writes (digest, seq)",
+    "CREATE INDEX writes_by_route ON writes (route, state, stated, seq)",
+    "CREATE INDEX writes_by_collection ON writes (collection, seq)",
+    "CREATE INDEX writes_by_caller_key ON writes (caller_key) WHERE caller_key <> ''",
+    // Totals by five minutes, so that a day's sum takes no longer on a busy day.
+    "CREATE TABLE spending (
+        scope TEXT NOT NULL, currency TEXT NOT NULL, period BIGINT NOT NULL, total TEXT NOT NULL,
+        PRIMARY KEY (scope, currency, period))",
+    // Questions put to a person whose answer will come in another request, perhaps to another replica.
+    "CREATE TABLE tickets (id TEXT PRIMARY KEY, binding TEXT NOT NULL, expires BIGINT NOT NULL)",
+];
+
+/// Makes the tables if there are none, and returns the key of the digests. Call it in a transaction.
+pub fn prepare(database: &mut dyn Database) -> Result<hmac::Key> {
+    sql!(database, "CREATE TABLE IF NOT EXISTS meta (name TEXT PRIMARY KEY, value TEXT NOT NULL)")?;
+    if meta(database, "format")?.is_none() {
+        TABLES.iter().try_for_each(|statement| sql!(database, statement).map(drop))?;
+        let key = crate::random_token() + &crate::random_token();
+        sql!(database, "INSERT INTO meta VALUES ('format', $1), ('key', $2)", &FORMAT.to_string(), &key)?;
+    }
+    check_format(database)?;
+    let key = meta(database, "key")?.ok_or_else(|| JournalError("its key is missing".to_owned()))?;
+    Ok(hmac::Key::new(hmac::HMAC_SHA256, key.as_bytes()))
+}
+
+/// A newer version may upgrade the journal while this one runs, so every transaction looks.
+pub fn check_format(database: &mut dyn Database) -> Result<()> {
+    match meta(database, "format")?.unwrap_or_default() {
+        format if format == FORMAT.to_string() => Ok(()),
+        format => Err(JournalError(format!(
+            "a newer version has upgraded it to format {format}, and this one reads format {FORMAT}. Upgrade this server"
+        ))),
+    }
+}
+
+fn meta(database: &mut dyn Database, name: &str) -> Result<Option<String>> {
+    Ok(sql!(database, "SELECT value FROM meta WHERE name = $1", name)?.pop().and_then(|mut row| row.pop()))
+}

@@ -1,0 +1,131 @@
+//! The journal in SQLite, shared by the processes of one user.
+
+use std::fs::{DirBuilder, File, OpenOptions, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use rusqlite::Connection;
+use rusqlite::types::ValueRef;
+
+use super::database::{Database, Durability, JournalError, Parameter, Result, Row};
+
+pub const FILE_NAME: &str = "journal.sqlite3";
+const BUSY_TIMEOUT: Duration = Duration::from_secs(15);
+const CACHED_STATEMENTS: usize = 32;
+
+pub struct Sqlite {
+    connection: Connection,
+    /// `None` in memory.
+    home: Option<Home>,
+    owner: String,
+}
+
+/// Each process holds a lock on a file in `owners/`, which the system releases however it dies.
+struct Home {
+    file: PathBuf,
+    owners: PathBuf,
+    own_lock: (File, PathBuf),
+}
+
+impl Sqlite {
+    pub fn in_memory() -> Result<Self> {
+        Ok(Self { connection: Connection::open_in_memory()?, home: None, owner: crate::random_token() })
+    }
+
+    pub fn open(folder: &Path) -> Result<Self> {
+        let (file, owners, owner) = (folder.join(FILE_NAME), folder.join("owners"), crate::random_token());
+        let in_folder = |error: io::Error| JournalError(format!("{}: {error}", folder.display()));
+        let mut builder = DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        builder.recursive(true).create(&owners).map_err(in_folder)?;
+
+        // One process at a time: SQLite doesn't wait for a busy file while it changes to a write-ahead log.
+        let _opening = locked(&folder.join("opening.lock")).map_err(in_folder)?;
+        for stale in std::fs::read_dir(&owners)?.flatten().map(|entry| entry.path()) {
+            if !is_locked(&stale)? {
+                let _ = std::fs::remove_file(stale);
+            }
+        }
+        let own_lock = (locked(&owners.join(&owner)).map_err(in_folder)?, owners.join(&owner));
+        // Made here for its mode, which SQLite gives to the log as well.
+        if !file.exists() {
+            private_file().write(true).open(&file).map_err(in_folder)?;
+        }
+        let connection = Connection::open(&file)?;
+        connection.busy_timeout(BUSY_TIMEOUT)?;
+        connection.set_prepared_statement_cache_capacity(CACHED_STATEMENTS);
+        let set_up = connection
+            .execute_batch("PRAGMA journal_mode = WAL; PRAGMA fullfsync = ON; PRAGMA cache_size = -1000");
+        set_up.map_err(|error| JournalError(format!("{}: {error}", file.display())))?;
+        Ok(Self { connection, home: Some(Home { file, owners, own_lock }), owner })
+    }
+}
+
+impl Database for Sqlite {
+    fn begin(&mut self, durability: Durability) -> Result<()> {
+        // A write to a file that has been removed would be recorded for nobody.
+        if let Some(home) = self.home.as_ref().filter(|home| !home.file.exists()) {
+            return Err(JournalError(format!("{} has been removed", home.file.display())));
+        }
+        Ok(self.connection.execute_batch(match durability {
+            Durability::Synced => "PRAGMA synchronous = FULL; BEGIN IMMEDIATE",
+            Durability::Written => "PRAGMA synchronous = NORMAL; BEGIN IMMEDIATE",
+        })?)
+    }
+
+    fn run(&mut self, sql: &str, parameters: &[Parameter<'_>]) -> Result<Vec<Row>> {
+        let mut statement = self.connection.prepare_cached(&sql.replace('$', "?"))?;
+        let columns = statement.column_count();
+        let parameters = parameters.iter().map(|parameter| match parameter {
+            Parameter::Integer(number) => ValueRef::Integer(*number),
+            Parameter::Text(text) => ValueRef::Text(text.as_bytes()),
+        });
+        let rows = statement.query_map(rusqlite::params_from_iter(parameters), |row| {
+            let cell = |column| match row.get_ref(column)? {
+                ValueRef::Integer(number) => Ok(number.to_string()),
+                _ => row.get(column),
+            };
+            (0..columns).map(cell).collect()
+        })?;
+        Ok(rows.collect::<rusqlite::Result<_>>()?)
+    }
+
+    fn owner(&self) -> &str {
+        &self.owner
+    }
+
+    fn is_alive(&mut self, owner: &str) -> Result<bool> {
+        self.home.as_ref().map_or(Ok(false), |home| Ok(is_locked(&home.owners.join(owner))?))
+    }
+}
+
+impl Drop for Home {
+    fn drop(&mut self) {
+        let _ = std::fs::remove_file(&self.own_lock.1);
+    }
+}
+
+/// Options that make a missing file, readable by its owner alone.
+pub fn private_file() -> OpenOptions {
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.create(true);
+    options
+}
+
+fn locked(path: &Path) -> io::Result<File> {
+    let file = private_file().write(true).open(path)?;
+    file.lock().map(|()| file)
+}
+
+fn is_locked(path: &Path) -> io::Result<bool> {
+    match File::open(path).map(|file| file.try_lock_shared()) {
+        Ok(Ok(())) => Ok(false),
+        Ok(Err(TryLockError::WouldBlock)) => Ok(true),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(false),
+        Ok(Err(TryLockError::Error(error))) | Err(error) => Err(error),
+    }
+}

@@ -1,0 +1,125 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use serde_json::json;
+
+use super::*;
+
+fn masker() -> Masker {
+    Masker::new(&Profile::default(), vec!["configured-key".into()])
+}
+
+#[track_caller]
+fn check(text: &str, expected: &str) {
+    assert_eq!(masker().text(text), expected);
+}
+
+fn masked(mut value: Value) -> Value {
+    masker().json(&mut value);
+    value
+}
+
+#[test]
+fn a_card_number_is_masked_however_it_is_written() {
+    check("paid with 4242424242424242.", "paid with ************4242.");
+    check("4242 4242 4242 4242 12/30", "************4242 12/30");
+    check("Amex 3782-822463-10005", "Amex ***********0005");
+    check(r"body:\n5555555555554444\n", r"body:\n************4444\n");
+    check("card%5Bnumber%5D=4111111111111111&x=1", "card%5Bnumber%5D=************1111&x=1");
+    check("note=my%204111111111111111", "note=my%20************1111");
+    check("%B4111111111111111^DOE/J", "%B************1111^DOE/J");
+    check("https://a.test/?pan=4111111111111111", "https://a.test/?pan=************1111");
+    check("карта4242424242424242", "карта************4242");
+}
+
+#[test]
+fn ids_references_and_links_come_through_whole() {
+    let texts = [
+        "txn_4242424242424242",
+        "INV-4242424242424242",
+        "0.4242424242424242",
+        "reference 8815658961765250",
+        "https://pay.test/4242424242424242?client_secret=pi_1_secret_2&token=eyJhbGci.x.y",
+        "Invalid password: too short",
+        "The CVC check failed",
+    ];
+    texts.into_iter().for_each(|text| check(text, text));
+    let reply = json!({"id": 4242424242424242_u64, "pspReference": "4242424242424242", "cvc_check": "pass"});
+    assert_eq!(masked(reply.clone()), reply);
+}
+
+#[test]
+fn secrets_go_by_their_name_and_by_their_form() {
+    assert_eq!(
+        masked(
+            json!({"card": {"number": "4242424242424241", "cvc": 123}, "api_key": {"a": 1}, "password": null})
+        ),
+        json!({"card": {"number": "************4241", "cvc": REMOVED}, "api_key": REMOVED, "password": null})
+    );
+    check("CVV 123, security code is 4567", "CVV [removed], security code is [removed]");
+    check("<cvv>123</cvv><password>a b</password>x", "<cvv>[removed]</cvv><password>[removed]</password>x");
+    check(r#"{\"password\":\"hunter two\"}"#, r#"{\"password\":\"[removed]\"}"#);
+    check("card%5Bcvc%5D=123&secret=abc&x=1", "card%5Bcvc%5D=[removed]&secret=[removed]&x=1");
+    check("Authorization: Basic dTpw\n", "Authorization: Basic [removed]\n");
+    check("Bad key sk_live_abcdefgh1234, configured-key!", "Bad key [removed], [removed]!");
+    check(
+        "-----BEGIN RSA PRIVATE KEY-----\nMII\n-----END RSA PRIVATE KEY----- ok",
+        "-----BEGIN RSA PRIVATE KEY-----[removed]-----END RSA PRIVATE KEY----- ok",
+    );
+}
+
+#[test]
+fn a_revealed_secret_is_shown_unless_it_is_our_own() {
+    let mut reply =
+        json!({"keys": [{"secret": "whsec_0123456789abc"}, {"secret": "configured-key"}], "secret": "s"});
+    masker().json_revealing(&mut reply, &["keys[].secret".into()]);
+    assert_eq!(
+        reply,
+        json!({"keys": [{"secret": "whsec_0123456789abc"}, {"secret": REMOVED}], "secret": REMOVED})
+    );
+}
+
+#[test]
+fn an_integer_beyond_a_double_becomes_its_digits() {
+    let reply = serde_json::from_str("[18446744073709551617, 9007199254740991, 10.50]").unwrap();
+    assert_eq!(masked(reply).to_string(), r#"["18446744073709551617",9007199254740991,10.50]"#);
+}
+
+#[test]
+fn invisible_characters_are_shown_and_emoji_stay() {
+    check("a\u{200B}b\u{202E}\u{E0041}\u{1B}\n", "a<U+200B>b<U+202E><U+E0041><U+001B>\n");
+    check("👩\u{200D}💻 ❤\u{FE0F} می\u{200C}خواهم", "👩\u{200D}💻 ❤\u{FE0F} می\u{200C}خواهم");
+    assert_eq!(masked(json!({"a\u{200B}": 1})), json!({"a<U+200B>": 1}));
+}
+
+fn card_number() -> impl Strategy<Value = String> {
+    "4[0-9]{14}|5[1-5][0-9]{13}|3[47][0-9]{12}|6011[0-9]{11}|220[0-4][0-9]{11}".prop_map(|start| {
+        let doubled =
+            start.bytes().rev().enumerate().map(|(at, digit)| u32::from(digit - b'0') * (2 - at as u32 % 2));
+        let sum: u32 = doubled.map(|product| if product > 9 { product - 9 } else { product }).sum();
+        format!("{start}{}", (10 - sum % 10) % 10)
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 2_000, rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_planted_card_number_never_survives(
+        number in card_number(),
+        separator in "[ -]?",
+        before in r"(\PC{0,12}[ (\n])?",
+        after in r"([ ),\n]\PC{0,12})?",
+        name in "note|description|message|value|number|account_number|pan",
+    ) {
+        let groups: Vec<&str> = (0..number.len()).step_by(4).map(|at| &number[at..number.len().min(at + 4)]).collect();
+        let shown = masked(json!({name: format!("{before}{}{after}", groups.join(&separator))})).to_string();
+        prop_assert!(!shown.replace([' ', '-'], "").contains(&number[..12]), "{shown}");
+    }
+
+    #[test]
+    fn any_text_is_masked_without_a_panic_and_loses_our_key(
+        parts in prop::collection::vec(r#"cvv|password|4242|%|[-=:> "\\/é<.]|[0-9]{1,16}|://|configured-key"#, 0..24),
+    ) {
+        prop_assert!(!masker().text(&parts.concat()).contains("configured-key"));
+    }
+}

@@ -1,0 +1,227 @@
+//! The edge: MCP requests in, tasks performed, MCP results out. Nothing further in knows the protocol.
+
+mod asking;
+mod stdio;
+
+use std::sync::Arc;
+
+use rmcp::model::*;
+use rmcp::service::{NotificationContext, RequestContext};
+use rmcp::{ErrorData, RoleServer, ServerHandler};
+use tillgate_core::text::plain;
+
+pub use stdio::serve_stdio;
+
+use self::asking::Client;
+use crate::task::{Performed, Task};
+use crate::{Caller, Context, Effect, Server, ToolResult, ToolSpec};
+
+const JSON: &str = "application/json";
+
+#[derive(Clone)]
+pub struct Handler {
+    pub server: Arc<Server>,
+    /// Over stdio, the person is at this machine and is the only caller.
+    pub is_local: bool,
+}
+
+impl Handler {
+    /// In a task of its own, so that a write is seen through whatever becomes of the request.
+    async fn perform(
+        &self,
+        task: Task,
+        request: RequestContext<RoleServer>,
+        responses: Option<InputResponses>,
+        state: Option<String>,
+    ) -> Result<Performed<InputRequiredResult>, ErrorData> {
+        let context = Context::new(self.server.clone(), Caller::local());
+        let (by_client, cancelled) = (request.ct.clone(), context.cancelled.clone());
+        let mut client =
+            Client { request, responses: responses.unwrap_or_default(), state, is_local: self.is_local };
+        let mut work = self.server.calls.spawn(async move { task.perform(&context, &mut client).await });
+        let _if_abandoned = cancelled.clone().drop_guard();
+        let ended = match by_client.run_until_cancelled(&mut work).await {
+            Some(ended) => ended,
+            None => {
+                cancelled.cancel();
+                work.await
+            }
+        };
+        ended.map_err(|_| {
+            ErrorData::internal_error(
+                "The server failed on this call. If it was a write, repeat it unchanged to learn its state.",
+                None,
+            )
+        })
+    }
+
+    fn resources(&self, templates: bool) -> impl Iterator<Item = crate::ResourceSpec> {
+        let all = self.server.extensions.iter().flat_map(|extension| extension.resources());
+        all.filter(move |spec| spec.is_template() == templates)
+    }
+
+    fn prompts(&self) -> impl Iterator<Item = crate::PromptSpec> {
+        self.server.extensions.iter().flat_map(|extension| extension.prompts())
+    }
+}
+
+impl ServerHandler for Handler {
+    fn get_info(&self) -> ServerConfig {
+        let definition = self.server.definition;
+        let mut capabilities =
+            ServerCapabilities::builder().enable_tools().enable_tool_list_changed().build();
+        capabilities.resources =
+            self.resources(false).chain(self.resources(true)).next().map(|_| Default::default());
+        capabilities.prompts = self.prompts().next().map(|_| Default::default());
+        let general = include_str!("instructions.md").replace("{prefix}", definition.prefix);
+        ServerConfig::new(capabilities)
+            .with_server_info(
+                Implementation::new(definition.binary, definition.version).with_title(definition.title),
+            )
+            .with_instructions(format!("{general}\n{}", definition.instructions).trim_end())
+    }
+
+    /// Only the older era has this notification, and only it has a connection to announce changes on.
+    async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
+        let mut changes = self.server.tool_changes.subscribe();
+        tokio::spawn(async move {
+            while changes.changed().await.is_ok() && context.peer.notify_tool_list_changed().await.is_ok() {}
+        });
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        Ok(ListToolsResult::with_all_items(
+            self.server.tools().iter().map(|spec| listed(&self.server, spec)).collect(),
+        ))
+    }
+
+    async fn call_tool(
+        &self,
+        params: CallToolRequestParams,
+        request: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let task =
+            Task::Tool { name: params.name.into_owned(), arguments: params.arguments.unwrap_or_default() };
+        match self.perform(task, request, params.input_responses, params.request_state).await? {
+            Performed::Done(result) if result.kind().is_error() => {
+                Ok(CallToolResult::structured_error(result.into_json()).into())
+            }
+            Performed::Done(result) => Ok(CallToolResult::structured(result.into_json()).into()),
+            Performed::Deferred(question) => Ok(question.into()),
+            Performed::NotFound(message) => Err(ErrorData::invalid_params(message, None)),
+        }
+    }
+
+    async fn list_resources(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListResourcesResult, ErrorData> {
+        let listed = self.resources(false).map(|spec| {
+            Resource::new(spec.uri, spec.name).with_description(spec.description).with_mime_type(JSON)
+        });
+        Ok(ListResourcesResult::with_all_items(listed.collect()))
+    }
+
+    async fn list_resource_templates(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListResourceTemplatesResult, ErrorData> {
+        let listed = self.resources(true).map(|spec| {
+            ResourceTemplate::new(spec.uri, spec.name).with_description(spec.description).with_mime_type(JSON)
+        });
+        Ok(ListResourceTemplatesResult::with_all_items(listed.collect()))
+    }
+
+    async fn read_resource(
+        &self,
+        params: ReadResourceRequestParams,
+        request: RequestContext<RoleServer>,
+    ) -> Result<ReadResourceResponse, ErrorData> {
+        match self
+            .perform(
+                Task::Resource { uri: params.uri.clone() },
+                request,
+                params.input_responses,
+                params.request_state,
+            )
+            .await?
+        {
+            Performed::Done(ToolResult::Plain(content)) => Ok(ReadResourceResult::new(vec![
+                ResourceContents::text(content.to_string(), params.uri).with_mime_type(JSON),
+            ])
+            .into()),
+            Performed::Done(ToolResult::Outcome(outcome)) if outcome.status() == Some(404) => {
+                Err(ErrorData::resource_not_found(outcome.message().to_owned(), None))
+            }
+            Performed::Done(ToolResult::Outcome(outcome)) => Err(unfulfilled(&outcome)),
+            Performed::Deferred(question) => Ok(question.into()),
+            Performed::NotFound(message) => Err(ErrorData::resource_not_found(message, None)),
+        }
+    }
+
+    async fn list_prompts(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListPromptsResult, ErrorData> {
+        let listed = self.prompts().map(|spec| {
+            let arguments = spec
+                .required
+                .iter()
+                .map(|argument| (argument, true))
+                .chain(spec.optional.iter().map(|argument| (argument, false)));
+            let arguments = arguments.map(|((name, about), is_required)| {
+                PromptArgument::new(*name).with_description(*about).with_required(is_required)
+            });
+            Prompt::new(spec.name, Some(spec.description), Some(arguments.collect()))
+        });
+        Ok(ListPromptsResult::with_all_items(listed.collect()))
+    }
+
+    async fn get_prompt(
+        &self,
+        params: GetPromptRequestParams,
+        request: RequestContext<RoleServer>,
+    ) -> Result<GetPromptResponse, ErrorData> {
+        let task = Task::Prompt { name: params.name, arguments: params.arguments.unwrap_or_default() };
+        match self.perform(task, request, params.input_responses, params.request_state).await? {
+            Performed::Done(ToolResult::Plain(text)) => {
+                Ok(GetPromptResult::new(vec![PromptMessage::new_text(Role::User, plain(&text))]).into())
+            }
+            Performed::Done(ToolResult::Outcome(outcome)) => Err(unfulfilled(&outcome)),
+            Performed::Deferred(question) => Ok(question.into()),
+            Performed::NotFound(message) => Err(ErrorData::invalid_params(message, None)),
+        }
+    }
+}
+
+/// Hints that equal the protocol's defaults are left out, except the two that clients act on.
+pub fn listed(server: &Server, spec: &ToolSpec) -> Tool {
+    let hints = match spec.effect {
+        Effect::Read if spec.is_local() => ToolAnnotations::new().read_only(true).open_world(false),
+        Effect::Read => ToolAnnotations::new().read_only(true),
+        // Money that has moved can't simply be taken back, even where the write only adds a record.
+        effect => {
+            ToolAnnotations::new().read_only(false).destructive(effect == Effect::Money || !spec.is_additive)
+        }
+    };
+    Tool::new(spec.name.clone(), spec.description.clone(), spec.input_schema(server)).with_annotations(hints)
+}
+
+/// A resource or a prompt has no result that can say what went wrong.
+fn unfulfilled(outcome: &crate::Outcome) -> ErrorData {
+    let is_callers =
+        outcome.kind == crate::OutcomeKind::Refused || matches!(outcome.status(), Some(400 | 404 | 422));
+    let message = outcome.message().to_owned();
+    if is_callers {
+        ErrorData::invalid_params(message, None)
+    } else {
+        ErrorData::internal_error(message, None)
+    }
+}

@@ -1,0 +1,91 @@
+//! Finds the amounts in a request or a reply, by the manifest's field names.
+
+use serde_json::Value;
+use tillgate_core::catalog::{AmountField, Profile};
+use tillgate_core::{Decimal, FieldPath, Step, glob_matches};
+
+use super::{Amount, currency_code, scale};
+
+pub struct Found {
+    pub place: FieldPath,
+    /// Its scale is set only where a field beside it gives one.
+    pub amount: Amount,
+    pub environment: Option<String>,
+}
+
+pub fn find(profile: &Profile, value: &Value) -> Vec<Found> {
+    let mut finder = Finder { profile, place: FieldPath::default(), around: Vec::new(), found: Vec::new() };
+    if !profile.amounts.fields.is_empty() {
+        finder.visit(value);
+    }
+    finder.found
+}
+
+struct Finder<'a> {
+    profile: &'a Profile,
+    place: FieldPath,
+    /// The objects that enclose the current place, outermost first.
+    around: Vec<&'a Value>,
+    found: Vec<Found>,
+}
+
+impl<'a> Finder<'a> {
+    fn visit(&mut self, value: &'a Value) {
+        match value {
+            Value::Array(items) => {
+                items.iter().enumerate().for_each(|(at, item)| self.enter(Step::Index(at), item))
+            }
+            Value::Object(fields) => {
+                self.around.push(value);
+                for (name, field) in fields {
+                    match field {
+                        // The user's own notes, in whatever unit they like.
+                        _ if name == "metadata" => {}
+                        Value::Object(_) | Value::Array(_) => self.enter(Step::Key(name.clone()), field),
+                        _ => self.found.extend(self.amount(name, field)),
+                    }
+                }
+                self.around.pop();
+            }
+            _ => {}
+        }
+    }
+
+    fn enter(&mut self, step: Step, value: &'a Value) {
+        self.place.push(step);
+        self.visit(value);
+        self.place.pop();
+    }
+
+    fn amount(&self, name: &str, value: &Value) -> Option<Found> {
+        let amounts = &self.profile.amounts;
+        let mut rules = amounts.fields.iter().filter(|rule| glob_matches(&rule.amount, name));
+        let first = rules.clone().next()?;
+        let value = Decimal::from_json(value)?;
+        let with_currency =
+            |rule: &'a AmountField| Some((rule, currency_code(self.nearest(rule.currency.as_ref()?)?)?));
+        let (rule, currency) = match rules.find_map(with_currency) {
+            Some((rule, currency)) => (rule, Some(currency)),
+            // Such a name means money only beside a currency: `value` and `total` also count things.
+            None if first.currency.is_some()
+                && !name.to_lowercase().contains("amount")
+                && amounts.currency.is_none() =>
+            {
+                return None;
+            }
+            None => (first, amounts.currency.clone()),
+        };
+        let scale = rule.scale.as_ref().and_then(|place| scale(self.nearest(place)?));
+        let environment =
+            self.profile.environment.reply.as_ref().and_then(|name| self.nearest(&name.as_str().into()));
+        Some(Found {
+            place: self.place.key(name),
+            amount: Amount { value, unit: rule.unit, currency, scale },
+            environment: environment.and_then(Value::as_str).map(str::to_owned),
+        })
+    }
+
+    fn nearest(&self, relative: &FieldPath) -> Option<&'a Value> {
+        self.around.iter().rev().find_map(|object| relative.get(object))
+    }
+}

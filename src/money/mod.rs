@@ -1,0 +1,107 @@
+//! Amounts of money, exact and in the platform's own scale.
+
+mod find;
+mod scales;
+
+use std::fmt;
+
+use serde_json::{Map, Value};
+use tillgate_core::Decimal;
+use tillgate_core::catalog::Unit;
+
+pub use find::{Found, find};
+pub use scales::Scales;
+
+use crate::{Call, Context};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Amount {
+    /// As the platform writes it.
+    pub value: Decimal,
+    pub unit: Unit,
+    /// In upper case.
+    pub currency: Option<String>,
+    /// The currency's decimal places, if they are known.
+    pub scale: Option<u32>,
+}
+
+impl Amount {
+    /// Unknown for minor units of an unknown scale: that is never guessed to be 2.
+    pub fn major(&self) -> Option<Decimal> {
+        match self.unit {
+            Unit::Minor => Some(self.value.shift_down(self.scale?)),
+            Unit::Major => Some(self.value.padded(self.scale.unwrap_or(0))),
+        }
+    }
+}
+
+impl fmt::Display for Amount {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.major(), &self.currency) {
+            (Some(major), Some(currency)) => write!(f, "{major} {currency}"),
+            (Some(major), None) => write!(f, "{major}"),
+            (None, Some(currency)) => write!(f, "{} {currency} minor units", self.value),
+            (None, None) => write!(f, "{} minor units", self.value),
+        }
+    }
+}
+
+/// Each amount in `value`, in major units, by its place.
+pub async fn in_major_units(context: &Context, call: &Call, value: &Value) -> Map<String, Value> {
+    let mut shown = Map::new();
+    for Found { place, mut amount, environment } in find(&context.server.profile, value) {
+        if amount.unit == Unit::Minor || amount.currency.is_some() {
+            context.server.scales.complete(context, call, &mut amount, environment).await;
+            shown.insert(place.to_string(), amount.to_string().into());
+        }
+    }
+    shown
+}
+
+/// A currency's code. A number is an id, and other text is not something to repeat beside an amount.
+pub fn currency_code(value: &Value) -> Option<String> {
+    let is_code = |code: &&str| {
+        (2..=24).contains(&code.len())
+            && code.bytes().any(|byte| byte.is_ascii_alphabetic())
+            && code.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-./".contains(&byte))
+    };
+    value.as_str().filter(is_code).map(str::to_uppercase)
+}
+
+/// A number of decimal places.
+pub fn scale(value: &Value) -> Option<u32> {
+    const MAX_SCALE: u32 = 255;
+    tillgate_core::text::plain(value).parse().ok().filter(|scale| *scale <= MAX_SCALE)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    fn minor(digits: &str, currency: &str, scale: Option<u32>) -> Amount {
+        Amount { value: digits.parse().unwrap(), unit: Unit::Minor, currency: Some(currency.into()), scale }
+    }
+
+    #[test]
+    fn an_amount_is_shown_at_its_own_scale_or_as_minor_units() {
+        assert_eq!(minor("100", "JPY", Some(0)).to_string(), "100 JPY");
+        assert_eq!(minor("-1000", "KWD", Some(3)).to_string(), "-1.000 KWD");
+        assert_eq!(minor("1", "ETH", Some(18)).to_string(), "0.000000000000000001 ETH");
+        assert_eq!(minor("1050", "XYZ", None).to_string(), "1050 XYZ minor units");
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn what_is_shown_reads_back_as_the_same_digits(digits in "-?[1-9][0-9]{0,50}", scale in 0..=18_u32) {
+            let shown = minor(&digits, "X", Some(scale)).to_string();
+            let major: Decimal = shown.strip_suffix(" X").unwrap().parse().unwrap();
+            prop_assert_eq!(major.to_string().split_once('.').map_or(0, |(_, fraction)| fraction.len()), scale as usize);
+            prop_assert_eq!(major.shift_up(scale).trimmed().to_string(), digits);
+        }
+    }
+}

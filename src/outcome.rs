@@ -1,0 +1,143 @@
+//! How a call ended, in the form that an agent reads.
+
+use serde_json::{Map, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OutcomeKind {
+    /// The platform did it.
+    Ok,
+    /// The platform accepted it, and it isn't final.
+    Pending,
+    Preview,
+    AlreadyDone,
+    NeedsApproval,
+    /// Nothing was sent.
+    Refused,
+    /// The platform said no, or the request never left.
+    Failed,
+    /// The write may or may not have happened.
+    Unknown,
+}
+
+impl OutcomeKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Ok => "ok",
+            Self::Pending => "pending",
+            Self::Preview => "preview",
+            Self::AlreadyDone => "already_done",
+            Self::NeedsApproval => "needs_approval",
+            Self::Refused => "refused",
+            Self::Failed => "failed",
+            Self::Unknown => "unknown",
+        }
+    }
+
+    pub fn is_error(self) -> bool {
+        !matches!(self, Self::Ok | Self::Pending | Self::Preview | Self::AlreadyDone)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub kind: OutcomeKind,
+    /// `status`, `data`, `write_id`, `request`, `message` and the rest, where they apply.
+    pub fields: Map<String, Value>,
+}
+
+impl Outcome {
+    pub fn new(kind: OutcomeKind) -> Self {
+        Self { kind, fields: Map::new() }
+    }
+
+    /// `reason` says what is wrong and what to do; this adds that nothing was sent.
+    pub fn refused(reason: impl AsRef<str>) -> Self {
+        Self::new(OutcomeKind::Refused).saying(reason).saying("Nothing was sent.")
+    }
+
+    pub fn failed(reason: impl AsRef<str>) -> Self {
+        Self::new(OutcomeKind::Failed).saying(reason)
+    }
+
+    /// Sets a field, unless the value is null.
+    pub fn with(mut self, name: &str, value: impl Into<Value>) -> Self {
+        self.set(name, value);
+        self
+    }
+
+    pub fn set(&mut self, name: &str, value: impl Into<Value>) {
+        let value = value.into();
+        if !value.is_null() {
+            self.fields.insert(name.to_owned(), value);
+        }
+    }
+
+    pub fn saying(mut self, sentence: impl AsRef<str>) -> Self {
+        self.say(sentence);
+        self
+    }
+
+    /// Adds a sentence to the message.
+    pub fn say(&mut self, sentence: impl AsRef<str>) {
+        let (earlier, sentence) = (self.message(), sentence.as_ref().trim());
+        let gap = match earlier.chars().last() {
+            _ if sentence.is_empty() => return,
+            None => "",
+            Some('.' | '?' | '!') => " ",
+            Some(_) => ". ",
+        };
+        self.set("message", format!("{earlier}{gap}{sentence}"));
+    }
+
+    pub fn message(&self) -> &str {
+        self.get("message").as_str().unwrap_or_default()
+    }
+
+    /// A field, or null.
+    pub fn get(&self, name: &str) -> &Value {
+        self.fields.get(name).unwrap_or(&Value::Null)
+    }
+
+    /// The HTTP status, if the platform answered.
+    pub fn status(&self) -> Option<u64> {
+        self.get("status").as_u64()
+    }
+}
+
+/// What a tool answers: an [`Outcome`] if it called the platform, or else any JSON object.
+#[derive(Clone, Debug)]
+pub enum ToolResult {
+    Outcome(Outcome),
+    Plain(Value),
+}
+
+impl ToolResult {
+    pub fn kind(&self) -> OutcomeKind {
+        match self {
+            Self::Outcome(outcome) => outcome.kind,
+            Self::Plain(_) => OutcomeKind::Ok,
+        }
+    }
+
+    pub fn into_json(self) -> Value {
+        match self {
+            Self::Plain(value) => value,
+            Self::Outcome(Outcome { kind, mut fields }) => {
+                fields.shift_insert(0, "outcome".to_owned(), kind.name().into());
+                Value::Object(fields)
+            }
+        }
+    }
+}
+
+impl From<Outcome> for ToolResult {
+    fn from(outcome: Outcome) -> Self {
+        Self::Outcome(outcome)
+    }
+}
+
+impl From<Value> for ToolResult {
+    fn from(value: Value) -> Self {
+        Self::Plain(value)
+    }
+}

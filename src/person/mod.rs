@@ -1,0 +1,95 @@
+//! Questions for a person, and the ways to reach one that don't go through an MCP client.
+
+mod browser;
+mod desk;
+mod page;
+mod terminal;
+
+use secrecy::SecretString;
+
+pub use browser::open_browser;
+pub use desk::Desk;
+pub use terminal::Terminal;
+
+use crate::Outcome;
+
+#[derive(Clone, Debug)]
+pub struct Question {
+    /// Stands for the caller and for all that the answer would allow.
+    pub(crate) binding: String,
+    pub(crate) want: Want,
+    pub(crate) sheet: Sheet,
+}
+
+impl Question {
+    /// The outcome when there is no way to reach a person.
+    pub(crate) fn unanswerable(&self, reason: &str) -> Outcome {
+        let need =
+            if self.want == Want::Approval { "a person's approval" } else { "a one-time code from a person" };
+        Outcome::refused(format!(
+            "This needs {need}, and there is nobody to ask: {reason}. {}",
+            self.sheet.warnings.join(" ")
+        ))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Want {
+    Approval,
+    Code(CodeEntry),
+}
+
+/// Where a person types a one-time code.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum CodeEntry {
+    /// On the server's own page, out of the client's sight, as the protocol requires of secrets.
+    Page,
+    /// In the client's form: for a machine with no browser.
+    Form,
+}
+
+#[derive(Clone, Debug)]
+pub enum Answer {
+    /// `via` is the way that the person was reached, for the audit log.
+    Yes {
+        via: &'static str,
+    },
+    No,
+    Code(SecretString),
+    Silence,
+}
+
+/// What a person reads before they answer. All of it is masked, and none of it is markup.
+#[derive(Clone, Debug, Default)]
+pub struct Sheet {
+    pub title: String,
+    pub amount: Option<String>,
+    pub warnings: Vec<String>,
+    pub facts: Vec<(String, String)>,
+    pub request: String,
+}
+
+impl Sheet {
+    /// Each fact stays on its line, so that a payer's name can't add an "Amount:" of its own.
+    pub fn text(&self) -> String {
+        let on_one_line = |text: &str| text.replace(['\n', '\r'], " ");
+        let amount = self.amount.iter().map(|amount| format!("Amount: {amount}"));
+        let facts =
+            amount.chain(self.facts.iter().map(|(name, value)| on_one_line(&format!("{name}: {value}"))));
+        let blocks = [
+            self.title.clone(),
+            self.warnings.iter().map(|warning| on_one_line(warning)).collect::<Vec<_>>().join("\n"),
+            facts.collect::<Vec<_>>().join("\n"),
+            self.request.clone(),
+        ];
+        blocks.into_iter().filter(|block| !block.is_empty()).collect::<Vec<_>>().join("\n\n")
+    }
+}
+
+impl Answer {
+    /// A blank code is a no.
+    pub fn code(text: &str) -> Self {
+        let code: String = text.split_whitespace().collect();
+        if code.is_empty() { Self::No } else { Self::Code(code.into()) }
+    }
+}

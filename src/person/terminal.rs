@@ -1,0 +1,37 @@
+//! Asks the person who is running a command.
+
+use std::convert::Infallible;
+use std::io::IsTerminal;
+
+use async_trait::async_trait;
+
+use super::{Answer, Question, Want};
+use crate::Context;
+use crate::task::{Asked, Asker};
+
+pub struct Terminal;
+
+#[async_trait]
+impl Asker for Terminal {
+    type Deferred = Infallible;
+
+    async fn ask(&mut self, context: &Context, question: &Question) -> Asked<Infallible> {
+        // Whatever feeds a pipe is not a person.
+        if !std::io::stdin().is_terminal() || !std::io::stderr().is_terminal() {
+            return Asked::Ended(question.unanswerable("this is not a terminal"));
+        }
+        let prompt = if question.want == Want::Approval { "Approve? [y/N]" } else { "Code:" };
+        eprint!("{}\n\n{prompt} ", question.sheet.text());
+        let typing = tokio::task::spawn_blocking(|| std::io::stdin().lines().next());
+        let typing =
+            context.unless_cancelled(tokio::time::timeout(context.server.config.approval_timeout, typing));
+        let Ok(Ok(Ok(Some(Ok(typed))))) = typing.await else { return Asked::Answered(Answer::Silence) };
+        Asked::Answered(match question.want {
+            Want::Code(_) => Answer::code(&typed),
+            Want::Approval if matches!(typed.trim().to_lowercase().as_str(), "y" | "yes") => {
+                Answer::Yes { via: "terminal" }
+            }
+            Want::Approval => Answer::No,
+        })
+    }
+}

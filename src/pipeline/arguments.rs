@@ -1,0 +1,251 @@
+//! Checks a call's input, and converts it to the forms that the spec asks for.
+
+use serde_json::{Map, Value, json};
+use tillgate_core::catalog::{Details, Effect, Location, Unit, is_reserved_header};
+use tillgate_core::schema::{Kind, View, conform};
+use tillgate_core::text::{is_bidi_override, plain};
+use tillgate_core::{FieldPath, Step};
+
+use crate::money::{self, Scales};
+use crate::{Call, Flow, Halt, Server};
+
+const MAX_INPUT_BYTES: usize = 16 << 20;
+const MAX_PROBLEMS: usize = 8;
+const GROUPS: [&str; 3] = ["path", "query", "headers"];
+
+pub fn check(server: &Server, call: &mut Call) -> Flow<()> {
+    let details = server.catalog.details(call.operation);
+    if let Some(reason) = &details.uncallable {
+        return Err(Halt::refused(format!("{} can't be called: {reason}", call.operation.route())));
+    }
+    let schema = View::new(&details.input, &server.catalog);
+    place_tenant(server, call, details)?;
+    fill_in(&mut call.input, &schema, details);
+
+    let takes_cards =
+        |name| server.profile.categories.iter().any(|category| category.name == name && category.card_data);
+    let takes_cards = call.operation.category.is_some_and(takes_cards);
+    let mut inspector =
+        Inspector { server, takes_cards, place: FieldPath::default(), bytes: 0, problems: Vec::new() };
+    inspector.visit(&call.input, "", "");
+    if inspector.bytes > MAX_INPUT_BYTES {
+        return Err(Halt::refused(format!(
+            "The arguments are over the limit of {} MiB.",
+            MAX_INPUT_BYTES >> 20
+        )));
+    }
+    let mut problems = inspector.problems;
+    problems.extend(reserved_headers(&call.input));
+    if call.effect != Effect::Read {
+        problems.extend(fractions(server, &call.input));
+    }
+    match conform(&call.input, &schema) {
+        Ok(input) if problems.is_empty() => {
+            call.input = input;
+            // Text that held JSON has become fields, which may be anything.
+            let mut inspector =
+                Inspector { server, takes_cards, place: FieldPath::default(), bytes: 0, problems };
+            inspector.visit(&call.input, "", "");
+            problems = inspector.problems;
+        }
+        Ok(_) => {}
+        Err(found) => {
+            let is_new = |place: &FieldPath| !problems.iter().any(|(known, _)| known == place);
+            let found: Vec<_> = found.into_iter().filter(|problem| is_new(&problem.place)).collect();
+            problems.extend(found.into_iter().map(|problem| (problem.place, problem.complaint)));
+        }
+    }
+    if problems.is_empty() { Ok(()) } else { Err(refusal(server, call, &problems)) }
+}
+
+fn refusal(server: &Server, call: &Call, problems: &[(FieldPath, String)]) -> Halt {
+    let sentences = problems
+        .iter()
+        .take(MAX_PROBLEMS)
+        .map(|(place, complaint)| format!("`{}` {complaint}", call.name_of(place)));
+    let mut sentences: Vec<String> = sentences.collect();
+    if problems.len() > MAX_PROBLEMS {
+        sentences.push(format!("There are {} more problems.", problems.len() - MAX_PROBLEMS));
+    }
+    sentences.push(format!(
+        "{} shows the fields of `{}`.",
+        server.tool_name("describe_operation"),
+        call.operation.id
+    ));
+    Halt::refused(sentences.join(" "))
+}
+
+/// Takes the tenant from the path or the configuration, if the call names none.
+pub fn settle_tenant(server: &Server, call: &mut Call) -> Flow<()> {
+    // Parsed here, so that a platform's hook sees fields whichever way the client sent them.
+    let takes_text = View::new(&server.catalog.details(call.operation).input, &server.catalog)
+        .property("body")
+        .is_some_and(|body| body.alternatives().iter().any(|form| form.is(Kind::String)));
+    for (name, value) in call.input.as_object_mut().into_iter().flatten() {
+        let parsed = value
+            .as_str()
+            .filter(|_| name != "body" || !takes_text)
+            .and_then(|text| serde_json::from_str(text).ok());
+        if let Some(parsed @ (Value::Object(_) | Value::Array(_))) = parsed {
+            *value = parsed;
+        }
+    }
+    if !server.catalog.details(call.operation).rules.tenant {
+        call.tenant = None;
+        return Ok(());
+    }
+    let in_path = tenant_place(server).and_then(|place| place.get(&call.input).map(plain));
+    if in_path.is_some() && call.tenant.is_some() && in_path != call.tenant {
+        return Err(Halt::refused("`organization_id` and the path name different organizations."));
+    }
+    call.tenant = in_path.or(call.tenant.take()).or_else(|| server.config.tenant.clone());
+    Ok(())
+}
+
+fn tenant_place(server: &Server) -> Option<FieldPath> {
+    Some(FieldPath::from("path").key(server.profile.tenant.as_ref()?.path_parameter.as_ref()?))
+}
+
+fn place_tenant(server: &Server, call: &mut Call, details: &Details) -> Flow<()> {
+    if call.tenant.as_ref().is_some_and(|tenant| !tenant.bytes().all(|byte| byte.is_ascii_graphic())) {
+        return Err(Halt::refused("`organization_id` must be an id: printable ASCII without spaces."));
+    }
+    let is_declared = |place: &FieldPath| {
+        details.input.properties["path"].properties.contains_key(place.last_key().unwrap_or_default())
+    };
+    if let Some(place) = tenant_place(server).filter(|place| details.rules.tenant && is_declared(place)) {
+        let unnamed = || {
+            format!(
+                "This needs an organization. Pass `organization_id`, or set {}.",
+                server.variables.name("ORGANIZATION_ID")
+            )
+        };
+        place.set(&mut call.input, call.tenant.clone().ok_or_else(|| Halt::refused(unnamed()))?.into());
+    }
+    Ok(())
+}
+
+/// Adds the empty groups, so that a missing field is reported by its own name.
+fn fill_in(input: &mut Value, schema: &View<'_>, details: &Details) {
+    let Some(groups) = input.as_object_mut() else { return };
+    let body = schema.property("body");
+    groups.retain(|name, value| match value {
+        Value::Null => name == "body" && body.as_ref().is_some_and(View::is_nullable),
+        Value::Object(fields) if name == "body" => body.is_some() || !fields.is_empty(),
+        _ => true,
+    });
+    for name in GROUPS {
+        groups.entry(name).or_insert_with(|| json!({}));
+    }
+    if schema.required().contains("body") && body.is_some_and(|body| body.is(Kind::Object)) {
+        groups.entry("body").or_insert_with(|| json!({}));
+    }
+    if let Some(headers) = groups["headers"].as_object_mut() {
+        spell_as_declared(headers, details);
+    }
+}
+
+fn spell_as_declared(headers: &mut Map<String, Value>, details: &Details) {
+    for declared in details.parameters.iter().filter(|parameter| parameter.location == Location::Header) {
+        let written = headers.keys().find(|name| name.eq_ignore_ascii_case(&declared.name)).cloned();
+        if let Some(value) = written
+            .filter(|_| !headers.contains_key(&declared.name))
+            .and_then(|name| headers.shift_remove(&name))
+        {
+            headers.insert(declared.name.clone(), value);
+        }
+    }
+}
+
+fn reserved_headers(input: &Value) -> impl Iterator<Item = (FieldPath, String)> {
+    let names =
+        input["headers"].as_object().into_iter().flat_map(Map::keys).filter(|name| is_reserved_header(name));
+    names.map(|name| {
+        (FieldPath::from("headers").key(name), "is set by the server, and never by a call.".to_owned())
+    })
+}
+
+/// `10.00` for minor units means ten of the major ones, and would move a hundredth of that.
+fn fractions(server: &Server, input: &Value) -> Vec<(FieldPath, String)> {
+    let amounts =
+        money::find(&server.profile, input).into_iter().filter(|found| found.amount.unit == Unit::Minor);
+    let fractional = amounts.filter_map(|money::Found { place, amount, .. }| {
+        let written = place.get(input)?;
+        let text = plain(written);
+        // Some clients write every whole number as `1050.0`.
+        if amount.value.is_integer() && (!text.contains('.') || (written.is_number() && text.ends_with(".0")))
+        {
+            return None;
+        }
+        let scale =
+            amount.scale.or_else(|| Scales::fixed(&server.profile.amounts, amount.currency.as_ref()?));
+        let form = match (scale.map(|scale| amount.value.shift_up(scale)), amount.currency) {
+            (Some(minor), Some(currency)) if minor.is_integer() => {
+                format!("for {text} {currency}, send {minor}")
+            }
+            (Some(_), Some(currency)) => format!("{currency} can't be divided as finely as {text}"),
+            _ => match amount.value.shift_up(2) {
+                minor if minor.is_integer() => {
+                    format!("for {text} of a currency with 2 decimal places, send {minor}")
+                }
+                _ => "multiply by 10 for each decimal place that the currency has".to_owned(),
+            },
+        };
+        Some((place, format!("is in minor units, so it takes a whole number: {form}.")))
+    });
+    fractional.collect()
+}
+
+/// Looks at all text, which is refused rather than altered.
+struct Inspector<'a> {
+    server: &'a Server,
+    takes_cards: bool,
+    place: FieldPath,
+    bytes: usize,
+    problems: Vec<(FieldPath, String)>,
+}
+
+impl Inspector<'_> {
+    fn visit(&mut self, value: &Value, name: &str, parent: &str) {
+        self.bytes += 1;
+        match value {
+            Value::String(text) => self.text(text, name, parent),
+            Value::Number(number) => self.text(number.as_str(), name, parent),
+            Value::Array(items) => {
+                for (at, item) in items.iter().enumerate() {
+                    self.place.push(Step::Index(at));
+                    self.visit(item, name, parent);
+                    self.place.pop();
+                }
+            }
+            Value::Object(fields) => {
+                for (key, field) in fields {
+                    self.place.push(Step::Key(key.clone()));
+                    self.text(key, "", "");
+                    self.visit(field, key, name);
+                    self.place.pop();
+                }
+            }
+            Value::Null | Value::Bool(_) => {}
+        }
+    }
+
+    fn text(&mut self, text: &str, name: &str, parent: &str) {
+        self.bytes += text.len();
+        if self.bytes > MAX_INPUT_BYTES || self.problems.len() > MAX_PROBLEMS {
+            return;
+        }
+        let is_forbidden =
+            |c: &char| (c.is_control() && !matches!(c, '\n' | '\r' | '\t')) || is_bidi_override(*c);
+        let complaint = if let Some(c) = text.chars().find(is_forbidden) {
+            let kind = if is_bidi_override(c) { "bidi override" } else { "control" };
+            format!("has the {kind} character U+{:04X}. Remove it.", u32::from(c))
+        } else if !self.takes_cards && self.server.masker.has_card(text, name, parent) {
+            "holds a raw card number, which this operation may not be given. Use a token for the card."
+                .to_owned()
+        } else {
+            return;
+        };
+        self.problems.push((self.place.clone(), complaint));
+    }
+}

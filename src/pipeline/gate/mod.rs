@@ -1,0 +1,231 @@
+//! Nothing is sent without passing here: a write needs `confirm`, a person where money moves, and
+//! its entry in the journal.
+
+mod identity;
+mod present;
+mod review;
+mod ruling;
+mod settle;
+
+use std::sync::Arc;
+use std::time::{Duration, Instant, SystemTime};
+
+use tillgate_core::catalog::{Effect, KeyRule};
+
+pub use settle::settle;
+
+use self::present::Presenter;
+use self::review::Review;
+use self::ruling::{Ruling, Terms, rule};
+use super::{Facts, Request, request};
+use crate::journal::{Durability, Entry, History, Hold, Intent, JournalError, Ledger};
+use crate::{Call, Context, Flow, Halt, Server, auth, digest};
+
+const FIRST_POLL: Duration = Duration::from_millis(1);
+const SLOWEST_POLL: Duration = Duration::from_millis(50);
+/// What a try can take beyond its timeout: a wait that the platform asks for, and a sign-in.
+const SLACK_PER_TRY: Duration = Duration::from_secs(15);
+
+/// A request that may be sent. Only this module can make one.
+pub struct Cleared {
+    request: Request,
+    claim: Option<Claim>,
+}
+
+/// A write's place in the journal, while it is being sent.
+pub struct Claim {
+    hold: Hold,
+    /// Whether it may have landed already.
+    pub is_resend: bool,
+    key_expires: Option<SystemTime>,
+}
+
+impl Cleared {
+    pub fn read(call: &Call, request: Request) -> Flow<Self> {
+        match call.effect {
+            Effect::Read => Ok(Self { request, claim: None }),
+            _ => Err(Halt::refused(format!(
+                "{} is a write, where only a read may be made.",
+                call.operation.route()
+            ))),
+        }
+    }
+
+    pub fn request(&self) -> &Request {
+        &self.request
+    }
+
+    /// `None` for a read.
+    pub fn claim(&self) -> Option<&Claim> {
+        self.claim.as_ref()
+    }
+}
+
+impl Claim {
+    pub fn is_key_honoured_in(&self, wait: Duration) -> bool {
+        self.key_expires.is_some_and(|expiry| SystemTime::now() + wait < expiry)
+    }
+}
+
+pub async fn pass(context: &Context, call: &Call, request: Request, facts: &mut Facts) -> Flow<Cleared> {
+    if call.effect == Effect::Read {
+        return Cleared::read(call, request);
+    }
+    let server = &context.server;
+    let credentials = auth::attachments(server, server.catalog.details(call.operation));
+    if call.controls.confirm {
+        // Signs in now, so that nobody approves what then can't be sent.
+        auth::authorize(context, &request, credentials.as_ref().map_err(Halt::refused)?).await?;
+    }
+    let review = Review::gather(context, call, &request).await?;
+    let mut case = Case {
+        server: server.clone(),
+        intent: Arc::new(identity::intent(context, call, &request, &review)?),
+        key: server.catalog.details(call.operation).rules.key.clone(),
+        untold: review.untold.clone(),
+        demanded: None,
+        approved: None,
+    };
+    let presenter = Presenter { context, call, request: &request, review: &review };
+    if !call.controls.confirm {
+        let foreseen = server.journal.transact(Durability::Written, move |ledger| case.judge(ledger)).await;
+        return Err(presenter
+            .preview(credentials.and(foreseen.map_err(|error| error.to_string())))
+            .await
+            .into());
+    }
+    case.demanded = server.platform.admit(context, call).await?;
+    let (claim, key) = claim(&presenter, case, facts).await?;
+
+    let key_place = server.catalog.details(call.operation).rules.key.as_ref().map(|rule| &rule.place);
+    let request = match key_place.filter(|_| !key.is_empty()) {
+        Some(place) => {
+            let mut input = call.input.clone();
+            place.set(&mut input, key.into());
+            request::build(server, call, &input)?
+        }
+        None => request,
+    };
+    Ok(Cleared { request, claim: Some(claim) })
+}
+
+/// Waits, asks and refuses as the journal rules, until the write is recorded. Returns its key too.
+async fn claim(presenter: &Presenter<'_>, mut case: Case, facts: &mut Facts) -> Flow<(Claim, String)> {
+    let Presenter { context, call, .. } = presenter;
+    let (server, mut poll) = (&context.server, FIRST_POLL);
+    let mut waiting: Option<(Entry, Instant)> = None;
+    loop {
+        context.unless_cancelled(async {}).await?;
+        let attempt = case.clone();
+        let decided = server.journal.transact(Durability::Synced, move |ledger| attempt.decide(ledger)).await;
+        match decided.map_err(|error| Halt::refused(format!("{error} No write is made without it.")))? {
+            Decision::Claimed(claim, key) => {
+                facts.approval.get_or_insert(if claim.is_resend { "earlier" } else { "confirm" });
+                return Ok((claim, key));
+            }
+            Decision::Ask(grounds, history) => {
+                let subject = case.subject(&grounds);
+                facts.approval =
+                    Some(context.ask_approval(&subject, || presenter.sheet(&grounds, &history))?);
+                server.platform.approved(context, call);
+                case.approved = Some(subject);
+            }
+            Decision::Wait(entry) => {
+                let since = waiting
+                    .take()
+                    .filter(|(awaited, _)| awaited.id == entry.id)
+                    .map_or_else(Instant::now, |(_, since)| since);
+                if since.elapsed() > (server.config.timeout + SLACK_PER_TRY) * (server.config.retries + 1) {
+                    return Err(settle::still_unknown(context, call, &entry).into());
+                }
+                waiting = Some((entry, since));
+                tokio::time::sleep(poll).await;
+                poll = SLOWEST_POLL.min(poll * 2);
+            }
+            Decision::AlreadyDone(entry) => return Err(settle::already_done(&entry).into()),
+            Decision::StillUnknown(entry) => return Err(settle::still_unknown(context, call, &entry).into()),
+            Decision::Refuse(reason) => return Err(Halt::refused(reason)),
+        }
+    }
+}
+
+/// A write on its way through the journal's transactions.
+#[derive(Clone)]
+struct Case {
+    server: Arc<Server>,
+    intent: Arc<Intent>,
+    key: Option<KeyRule>,
+    untold: Option<String>,
+    /// The platform's own reason to ask a person.
+    demanded: Option<String>,
+    /// The subject of the approval that a person has given.
+    approved: Option<String>,
+}
+
+enum Decision {
+    Claimed(Claim, String),
+    Ask(Vec<String>, Box<History>),
+    Wait(Entry),
+    AlreadyDone(Entry),
+    StillUnknown(Entry),
+    Refuse(String),
+}
+
+impl Case {
+    fn valid_for(&self) -> Option<Duration> {
+        self.key.as_ref()?.valid_for.map(Duration::from_secs)
+    }
+
+    fn judge(&self, ledger: &mut Ledger<'_>) -> Result<(Ruling, History), JournalError> {
+        let config = &self.server.config;
+        let history = ledger.history(&self.intent)?;
+        let terms = Terms {
+            approval: config.approval,
+            caps: &config.caps,
+            valid_for: self.valid_for(),
+            untold: self.untold.as_deref(),
+        };
+        Ok((rule(&self.intent, &history, &terms), history))
+    }
+
+    /// Judges and records in one transaction, so that no other write can come between.
+    fn decide(&self, ledger: &mut Ledger<'_>) -> Result<Decision, JournalError> {
+        let claim = |hold: Hold, is_resend| {
+            let key_expires = self.valid_for().and_then(|period| hold.id.time().checked_add(period));
+            Claim { hold, is_resend, key_expires }
+        };
+        let (ruling, history) = self.judge(ledger)?;
+        Ok(match ruling {
+            Ruling::Send { mut grounds, key } => {
+                grounds.extend(self.demanded.clone());
+                if !grounds.is_empty() && self.approved != Some(self.subject(&grounds)) {
+                    return Ok(Decision::Ask(grounds, Box::new(history)));
+                }
+                let key = key.unwrap_or_else(|| self.new_key());
+                Decision::Claimed(claim(ledger.begin(&self.intent, &key)?, false), key)
+            }
+            Ruling::Resend(entry) => {
+                Decision::Claimed(claim(ledger.resume(&entry)?, true), entry.idempotency_key)
+            }
+            Ruling::Wait(entry) => Decision::Wait(entry),
+            Ruling::AlreadyDone(entry) => Decision::AlreadyDone(entry),
+            Ruling::StillUnknown(entry) => Decision::StillUnknown(entry),
+            Ruling::Refuse(reason) => Decision::Refuse(reason),
+        })
+    }
+
+    /// Empty where the operation takes no key, or the caller gave their own.
+    fn new_key(&self) -> String {
+        match self.key.as_ref().filter(|_| self.intent.caller_key.is_none()).map(|rule| rule.max_length) {
+            Some(None) => uuid::Uuid::new_v4().to_string(),
+            Some(Some(length)) => digest(&[&crate::random_token()])[..length].to_owned(),
+            None => String::new(),
+        }
+    }
+
+    /// All that an approval is for. If any of it changes, the person is asked again.
+    fn subject(&self, grounds: &[String]) -> String {
+        let Intent { request, repeat_of, credentials, amount, .. } = &*self.intent;
+        digest(&[request, &format!("{repeat_of:?}"), credentials, amount, &grounds.join("\n")])
+    }
+}

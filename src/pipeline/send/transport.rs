@@ -1,0 +1,206 @@
+//! One HTTP exchange: no retry, a bounded reply, and credentials that stay with their origin.
+
+use std::error::Error;
+use std::sync::OnceLock;
+use std::time::{Duration, SystemTime};
+
+use reqwest::header::HeaderMap;
+use reqwest::{Certificate, Client, Identity};
+use serde_json::Value;
+use url::Url;
+
+use crate::config::{ConfigError, Variables, is_loopback};
+use crate::pipeline::Request;
+
+/// After decompression.
+const MAX_REPLY_BYTES: usize = 32 << 20;
+const MAX_REDIRECTS: usize = 3;
+/// A write on a connection that a middlebox has forgotten would be `unknown`, so none idles for long.
+const IDLE_TIMEOUT: Duration = Duration::from_secs(20);
+
+pub struct Transport {
+    timeout: Duration,
+    roots: Vec<Certificate>,
+    identity: Option<Identity>,
+    /// Made on first use: reading the system's certificates takes longer than all the rest of start-up.
+    secure: OnceLock<Result<Client, String>>,
+    loopback: OnceLock<Result<Client, String>>,
+}
+
+pub struct Reply {
+    pub status: u16,
+    headers: HeaderMap,
+    /// Or why it couldn't be read.
+    pub(crate) body: Result<Vec<u8>, String>,
+}
+
+/// No reply came.
+pub struct Failure {
+    pub reason: String,
+    /// False only if the request provably never left.
+    pub may_have_arrived: bool,
+}
+
+impl Reply {
+    pub fn is_success(&self) -> bool {
+        (200..300).contains(&self.status)
+    }
+
+    pub fn header(&self, name: &str) -> Option<&str> {
+        self.headers.get(name)?.to_str().ok()
+    }
+
+    /// Null unless the body is JSON.
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.text()).unwrap_or_default()
+    }
+
+    pub(crate) fn text(&self) -> std::borrow::Cow<'_, str> {
+        let bytes = self.body.as_deref().unwrap_or_default();
+        String::from_utf8_lossy(bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes))
+    }
+
+    pub(crate) fn retry_after(&self) -> Option<Duration> {
+        let text = self.header("retry-after")?.trim();
+        let until = |date: SystemTime| date.duration_since(SystemTime::now()).unwrap_or_default();
+        let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+        seconds.or_else(|| httpdate::parse_http_date(text).ok().map(until))
+    }
+}
+
+impl Transport {
+    pub fn read(variables: &Variables, timeout: Duration) -> Result<Self, ConfigError> {
+        let read = |path: &str| {
+            std::fs::read(path).map_err(|error| format!("names a file that can't be read: {error}."))
+        };
+        let roots = variables.parse("CA_CERT", |path| {
+            let roots = Certificate::from_pem_bundle(&read(path)?).ok().filter(|roots| !roots.is_empty());
+            roots.ok_or_else(|| "names a file with no PEM certificate in it.".to_owned())
+        })?;
+        let key = variables.parse("CLIENT_KEY", read)?;
+        let identity = variables.parse("CLIENT_CERT", |path| {
+            let pem = [read(path)?, key.clone().unwrap_or_default()].join(&b'\n');
+            let key_variable = variables.name("CLIENT_KEY");
+            Identity::from_pem(&pem).map_err(|_| {
+                format!("needs a PEM certificate, with its private key beside it or in {key_variable}.")
+            })
+        })?;
+        if key.is_some() && identity.is_none() {
+            return Err(variables
+                .error("CLIENT_KEY", format!("is of no use without {}.", variables.name("CLIENT_CERT"))));
+        }
+        Ok(Self {
+            timeout,
+            roots: roots.unwrap_or_default(),
+            identity,
+            secure: OnceLock::new(),
+            loopback: OnceLock::new(),
+        })
+    }
+
+    pub async fn exchange(&self, request: &Request) -> Result<Reply, Failure> {
+        let mut url = request.url.clone();
+        let mut reply = self.once(request, &url).await?;
+        for _ in 0..MAX_REDIRECTS {
+            let is_followed = request.method.is_safe() && matches!(reply.status, 301 | 302 | 303 | 307 | 308);
+            let next =
+                reply.header("location").filter(|_| is_followed).and_then(|location| url.join(location).ok());
+            let Some(next) = next.filter(|next| next.origin() == url.origin()) else { break };
+            url = next;
+            reply = self.once(request, &url).await?;
+        }
+        Ok(reply)
+    }
+
+    async fn once(&self, request: &Request, url: &Url) -> Result<Reply, Failure> {
+        let unsent = |reason| Failure { reason, may_have_arrived: false };
+        let method = request.method.name().parse().unwrap_or_default();
+        let builder = self.client(url).map_err(unsent)?.request(method, url.clone());
+        let builder = request
+            .headers
+            .iter()
+            .fold(builder, |builder, (name, value)| builder.header(name, value.as_bytes()));
+        let builder = match &request.body {
+            Some(bytes) if !bytes.is_empty() => builder.body(bytes.clone()),
+            // Some servers answer 411 to a POST that states no length.
+            _ if !request.method.is_safe() => builder.header("content-length", "0"),
+            _ => builder,
+        };
+        let mut response = builder.send().await.map_err(|error| self.failure(error, url))?;
+        let (status, headers) = (response.status().as_u16(), std::mem::take(response.headers_mut()));
+        Ok(Reply { status, headers, body: read_body(response).await })
+    }
+
+    fn failure(&self, error: reqwest::Error, url: &Url) -> Failure {
+        let host = url.authority();
+        let may_have_arrived = !error.is_connect() && !error.is_builder();
+        let reason = match (may_have_arrived, error.is_timeout()) {
+            (true, true) => {
+                format!("{host} did not answer in time: it timed out after {} ms.", self.timeout.as_millis())
+            }
+            (true, false) => {
+                format!("The connection to {host} broke before an answer came: {}.", cause(error))
+            }
+            (false, _) if error.is_builder() => format!("The request could not be built: {}.", cause(error)),
+            (false, _) => format!("Could not connect to {host}: {}.", cause(error)),
+        };
+        Failure { reason, may_have_arrived }
+    }
+
+    fn client(&self, url: &Url) -> Result<&Client, String> {
+        let is_secure = url.scheme() == "https";
+        let slot = if is_secure { &self.secure } else { &self.loopback };
+        slot.get_or_init(|| self.build(is_secure)).as_ref().map_err(String::clone)
+    }
+
+    fn build(&self, is_secure: bool) -> Result<Client, String> {
+        // It fails only if a provider is installed already.
+        #[allow(
+            deprecated,
+            reason = "the post-quantum provider is a C library that would double a cold build"
+        )]
+        let _ = rustls::crypto::ring::default_provider().install_default();
+        let builder = Client::builder()
+            .user_agent(concat!("tillgate/", env!("CARGO_PKG_VERSION")))
+            .redirect(reqwest::redirect::Policy::none())
+            .retry(reqwest::retry::never())
+            .pool_idle_timeout(IDLE_TIMEOUT)
+            .timeout(self.timeout)
+            // Sooner than the whole, so that a host that never accepts is known to have got nothing.
+            .connect_timeout(self.timeout * 4 / 5);
+        let builder = match (is_secure, &self.identity) {
+            (true, Some(identity)) => builder.tls_certs_merge(self.roots.clone()).identity(identity.clone()),
+            (true, None) => builder.tls_certs_merge(self.roots.clone()),
+            (false, _) if has_loopback_proxy() => builder.tls_certs_only([]),
+            // A proxy elsewhere would get the credentials in the clear.
+            (false, _) => builder.tls_certs_only([]).no_proxy(),
+        };
+        builder.build().map_err(|error| format!("The HTTP client could not be made: {}.", cause(error)))
+    }
+}
+
+fn has_loopback_proxy() -> bool {
+    let proxies = ["HTTP_PROXY", "http_proxy", "ALL_PROXY", "all_proxy"]
+        .into_iter()
+        .filter_map(|name| std::env::var(name).ok());
+    let proxies: Vec<String> = proxies.filter(|proxy| !proxy.is_empty()).collect();
+    !proxies.is_empty() && proxies.iter().all(|proxy| Url::parse(proxy).is_ok_and(|url| is_loopback(&url)))
+}
+
+async fn read_body(mut response: reqwest::Response) -> Result<Vec<u8>, String> {
+    let mut bytes = Vec::new();
+    while let Some(chunk) = response.chunk().await.map_err(cause)? {
+        if bytes.len() + chunk.len() > MAX_REPLY_BYTES {
+            return Err(format!("it is over the limit of {} MiB", MAX_REPLY_BYTES >> 20));
+        }
+        bytes.extend_from_slice(&chunk);
+    }
+    Ok(bytes)
+}
+
+/// The innermost error, which says what happened. The outer ones only quote the URL.
+fn cause(error: reqwest::Error) -> String {
+    let error = error.without_url();
+    let chain = std::iter::successors(Some(&error as &dyn Error), |error| (*error).source());
+    chain.last().map(ToString::to_string).unwrap_or_default()
+}

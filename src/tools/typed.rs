@@ -1,0 +1,94 @@
+//! From a typed tool's flat arguments to its operation's input.
+
+use serde_json::{Value, json};
+use tillgate_core::catalog::Binding;
+use tillgate_core::schema::{Kind, View};
+use tillgate_core::text::shorten;
+use tillgate_core::{FieldPath, did_you_mean};
+
+use crate::definition::generated;
+use crate::{Arguments, Call, Controls, Flow, Halt, Server, TypedArguments, TypedTool};
+
+impl Call {
+    /// From a generated struct.
+    pub fn of<T: TypedArguments>(server: &Server, arguments: &T, controls: Controls) -> Flow<Self> {
+        match serde_json::to_value(arguments) {
+            Ok(Value::Object(arguments)) => bind(server, T::TOOL, arguments, controls),
+            _ => bind(server, T::TOOL, Arguments::new(), controls),
+        }
+    }
+
+    /// From a client's arguments, controls included.
+    pub fn typed(server: &Server, tool: &TypedTool, mut arguments: Arguments) -> Flow<Self> {
+        let controls = Controls::take(server, &mut arguments)?;
+        bind(server, tool, arguments, controls)
+    }
+}
+
+fn bind(server: &Server, tool: &TypedTool, mut arguments: Arguments, controls: Controls) -> Flow<Call> {
+    let operation = server.catalog.resolve(server, tool.operation)?;
+    let binding: Binding = generated(tool.binding);
+    let unknown =
+        arguments.keys().filter(|name| !binding.arguments.contains_key(*name)).take(8).map(|name| {
+            let known =
+                binding.arguments.keys().map(String::as_str).chain(["confirm", "repeat_of", "fields"]);
+            format!(
+                "`{}` is not an argument of {}.{}",
+                shorten(name, 100),
+                tool.name,
+                did_you_mean(name, known)
+            )
+        });
+    let missing = binding
+        .required
+        .iter()
+        .filter(|name| !arguments.contains_key(*name))
+        .map(|name| format!("`{name}` is required."));
+    let problems: Vec<String> = unknown.chain(missing).collect();
+    if !problems.is_empty() {
+        return Err(Halt::refused(problems.join(" ")));
+    }
+    let schema = View::new(&server.catalog.details(operation).input, &server.catalog);
+    let mut input = json!({});
+    // In the manifest's order, in which an open object comes before the fields inside it.
+    let given =
+        binding.arguments.iter().filter_map(|(name, place)| Some((place, arguments.shift_remove(name)?)));
+    for (place, value) in given.chain(binding.constants.iter().map(|(place, value)| (place, value.clone()))) {
+        let is_object = schema.at(place.steps()).is_some_and(|view| view.is(Kind::Object));
+        let parsed = value.as_str().filter(|_| is_object).and_then(|text| serde_json::from_str(text).ok());
+        let is_in_scalar = |depth| {
+            FieldPath::from(&place.steps()[..depth])
+                .get(&input)
+                .is_some_and(|outer| !outer.is_object() && !outer.is_array())
+        };
+        if place.get(&input).is_some() || (1..place.steps().len()).any(is_in_scalar) {
+            return Err(Halt::refused(format!(
+                "`{place}` would overwrite what another argument gives. Give it once."
+            )));
+        }
+        place.set(&mut input, parsed.unwrap_or(value));
+    }
+    binding.arguments.values().for_each(|place| add_wrappers(&mut input, &schema, place));
+    Ok(Call {
+        argument_names: binding.arguments.into_iter().collect(),
+        ..Call::new(operation, input, controls)
+    })
+}
+
+/// Makes the required objects around `place`, which the tool's caller has no way to give.
+fn add_wrappers(input: &mut Value, schema: &View<'_>, place: &FieldPath) {
+    let steps = place.steps();
+    for depth in 2..steps.len() {
+        let wrapper = FieldPath::from(&steps[..depth]);
+        if wrapper.get(input).is_none() {
+            let is_required = schema
+                .at(&steps[..depth - 1])
+                .zip(steps[depth - 1].as_key())
+                .is_some_and(|(parent, key)| parent.required().contains(key));
+            if !is_required || !schema.at(wrapper.steps()).is_some_and(|view| view.is(Kind::Object)) {
+                return;
+            }
+            wrapper.set(input, json!({}));
+        }
+    }
+}
