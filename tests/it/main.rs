@@ -1,0 +1,4 @@
+//! The bundled servers, each through MCP against its stand-in, and the `tillgate` command.
+
+mod drift;
+mod payment_lab;
