@@ -206,25 +206,26 @@ pub fn what_to_set(server: &Server, details: &Details) -> String {
 }
 
 fn variables_for(server: &Server, scheme_names: &[String]) -> String {
-    let name = |key: &str| server.variables.name(key);
-    let each =
-        scheme_names.iter().filter_map(|scheme| server.profile.schemes.get(scheme)).map(
-            |scheme| match scheme {
-                Scheme::ApiKey { variables, .. } => name(&variables[0]),
-                Scheme::Basic => format!("{} and {}", name("USERNAME"), name("PASSWORD")),
-                Scheme::Bearer if server.profile.variables.contains_key("USERNAME") => {
-                    format!("{} and {} (or {})", name("USERNAME"), name("PASSWORD"), name("BEARER_TOKEN"))
-                }
-                Scheme::Bearer | Scheme::OAuth2 { token_url: None } => name("BEARER_TOKEN"),
-                Scheme::OAuth2 { .. } => format!(
-                    "{} and {} (or {})",
-                    name("CLIENT_ID"),
-                    name("CLIENT_SECRET"),
-                    name("BEARER_TOKEN")
-                ),
-            },
-        );
+    let each = scheme_names.iter().filter_map(|name| server.profile.schemes.get(name)).map(|scheme| {
+        let keys = keys_of(server, scheme);
+        let names: Vec<String> = keys.iter().map(|key| server.variables.name(key)).collect();
+        match matches!(scheme, Scheme::Bearer | Scheme::OAuth2 { .. }) && keys != ["BEARER_TOKEN"] {
+            true => format!("{} (or {})", names.join(" and "), server.variables.name("BEARER_TOKEN")),
+            false => names.join(" and "),
+        }
+    });
     each.collect::<Vec<_>>().join(" and ")
+}
+
+/// The keys of the variables that best satisfy a scheme. A manifest that names a login has a sign-in for it.
+pub fn keys_of<'a>(server: &Server, scheme: &'a Scheme) -> Vec<&'a str> {
+    match scheme {
+        Scheme::ApiKey { variables, .. } => vec![&variables[0]],
+        Scheme::Basic => vec!["USERNAME", "PASSWORD"],
+        Scheme::Bearer if server.profile.variables.contains_key("USERNAME") => vec!["USERNAME", "PASSWORD"],
+        Scheme::Bearer | Scheme::OAuth2 { token_url: None } => vec!["BEARER_TOKEN"],
+        Scheme::OAuth2 { .. } => vec!["CLIENT_ID", "CLIENT_SECRET"],
+    }
 }
 
 /// `request` with its credentials, signing in if that is needed.

@@ -4,7 +4,7 @@ use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use serde_json::json;
 use tillgate_codegen::{Comparison, Dependency, Diagnostic, Errors, NewServer};
 
@@ -55,6 +55,8 @@ enum Command {
     },
     /// Print the manifest's JSON Schema, for an editor
     Schema,
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
 }
 
 fn main() -> ExitCode {
@@ -88,6 +90,11 @@ fn run(command: Command) -> Result<(String, ExitCode), Errors> {
             format!("{}\n{changed}", summary(&comparison))
         }
         Command::Check { dir, json } => return check(&dir, json),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "tillgate", &mut script);
+            String::from_utf8_lossy(&script).into_owned()
+        }
         Command::Schema => format!("{:#}", tillgate_codegen::manifest_schema()),
     };
     Ok((text, ExitCode::SUCCESS))

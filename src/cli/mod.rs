@@ -1,5 +1,7 @@
 //! A server at the command line. Output is for a person at a terminal, and JSON in a pipe.
 
+mod config;
+mod doctor;
 mod journal;
 mod options;
 mod tools;
@@ -61,6 +63,14 @@ async fn dispatch(server: &Arc<Server>, options: Options) -> Result<ExitCode, St
     let context = Context::new(server.clone(), Caller::local());
     match options.command {
         Some(Command::Tools) => Ok(tools::list(server)),
+        Some(Command::Doctor) => Ok(doctor::run(&context).await),
+        Some(Command::Config { client }) => {
+            let (entry, advice) = config::entry(server, client);
+            say(&entry);
+            note(advice);
+            Ok(ExitCode::SUCCESS)
+        }
+        Some(Command::Completions { .. }) => Ok(ExitCode::SUCCESS),
         Some(Command::Journal(arguments)) => journal::run(server, arguments).await,
         Some(Command::Call { tool, arguments }) => {
             server.platform.start(&context).await?;
@@ -77,10 +87,14 @@ async fn dispatch(server: &Arc<Server>, options: Options) -> Result<ExitCode, St
 }
 
 async fn serve(server: &Arc<Server>) -> Result<(), String> {
+    // Other programs use variables with this prefix too, so only a near miss is worth a line.
+    server.variables.strays().iter().filter(|stray| stray.ends_with('?')).for_each(|stray| server.log(stray));
     if std::io::stdin().is_terminal() {
-        let program = std::env::current_exe()
-            .map_or_else(|_| server.definition.binary.into(), |path| path.display().to_string());
-        let program = format!("{program}{}", if server.variables.is_sandboxed() { " --sandbox" } else { "" });
+        let program = format!(
+            "{}{}",
+            config::program(server),
+            if server.variables.is_sandboxed() { " --sandbox" } else { "" }
+        );
         note(&format!(
             "{} is serving MCP on standard input, and is meant to be started by a client. Press Ctrl-C to stop.\n\n\
             To connect Claude Code:  claude mcp add {} -- {program}\n\
@@ -132,9 +146,13 @@ async fn stop_signal() {
     }
 }
 
-/// Prints `for_a_person` at a terminal, and otherwise `json`. A reader that has left is no failure.
+/// Prints `for_a_person` at a terminal, and otherwise `json`.
 fn print(json: &Value, for_a_person: impl FnOnce() -> String) {
-    let text = if std::io::stdout().is_terminal() { for_a_person() } else { json.to_string() };
+    say(&if std::io::stdout().is_terminal() { for_a_person() } else { json.to_string() });
+}
+
+/// A line on stdout. A reader that has left is no failure.
+fn say(text: &str) {
     let _ = writeln!(std::io::stdout(), "{text}");
 }
 

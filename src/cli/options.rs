@@ -2,6 +2,7 @@
 
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use super::config::Client;
 use super::journal::JournalArguments;
 use crate::{Definition, Extension};
 
@@ -26,6 +27,9 @@ pub enum Command {
     /// List the tools that an agent sees
     Tools,
     /// Call a tool
+    ///
+    /// The exit code is 0 for ok, pending, preview and already_done; 1 for failed; 2 for a mistake in the
+    /// command or the variables; 3 for refused; and 4 for unknown.
     Call {
         tool: String,
         /// Its arguments, as a JSON object
@@ -34,10 +38,16 @@ pub enum Command {
     },
     /// List the recorded writes, or settle an unknown one
     Journal(JournalArguments),
+    /// Check the host, the variables, the credentials and the journal. Sends no write
+    Doctor,
+    /// Print this server's entry for a client's configuration file, with no secret in it
+    Config { client: Client },
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
 }
 
 impl Options {
-    /// Exits on a mistake, and after `--help` or `--version`.
+    /// Exits on a mistake, and after `--help`, `--version` or `completions`, which need no valid configuration.
     pub fn parse(definition: &Definition, has_sandbox: bool, extensions: &[Box<dyn Extension>]) -> Self {
         let about = format!(
             "An MCP server for {}. With no subcommand, it serves on standard input and output.",
@@ -48,6 +58,7 @@ impl Options {
             .name(definition.binary)
             .version(definition.version)
             .about(about)
+            .after_help(variables_help(definition))
             .subcommands(&own);
         if !has_sandbox {
             command =
@@ -59,10 +70,24 @@ impl Options {
             .is_some_and(|name| own.iter().any(|command| command.get_name() == name));
         let hand_written = is_own.then(|| matches.remove_subcommand()).flatten();
         let options = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+        if let Some(Command::Completions { shell }) = options.command {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut command, definition.binary, &mut script);
+            super::say(&String::from_utf8_lossy(&script));
+            std::process::exit(0);
+        }
         // To go on against the real platform would be the opposite of what was asked.
         if options.sandbox && !has_sandbox {
             command.error(clap::error::ErrorKind::UnknownArgument, "this server has no sandbox").exit();
         }
         Self { hand_written, ..options }
     }
+}
+
+fn variables_help(definition: &Definition) -> String {
+    let prefix = definition.prefix.to_uppercase();
+    format!(
+        "Settings are environment variables, such as {prefix}_READ_ONLY=true and {prefix}_MAX_AMOUNT=\"500.00 EUR\".\n\
+        `doctor` says which credentials to set, and `config` connects a client."
+    )
 }

@@ -1,11 +1,16 @@
 //! The environment variables of one server.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::env::VarError;
 use std::fmt;
+use std::sync::{Arc, Mutex};
 
 use indexmap::IndexMap;
 use secrecy::SecretString;
+use tillgate_core::catalog::VARIABLES;
+use tillgate_core::nearest;
+
+use crate::lock;
 
 /// A setting that can't be used. It names the variable.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,6 +32,8 @@ pub struct Variables {
     defaults: HashMap<String, String>,
     /// Under `--sandbox`, these replace the real URL and credentials, which are then not read at all.
     sandbox: Option<HashMap<String, String>>,
+    /// Every name that has been looked up, and whether it is a secret's.
+    seen: Arc<Mutex<BTreeMap<String, bool>>>,
 }
 
 impl Variables {
@@ -35,7 +42,7 @@ impl Variables {
         renamed: IndexMap<String, String>,
         defaults: HashMap<String, String>,
     ) -> Self {
-        Self { prefix: prefix.to_uppercase(), renamed, defaults, sandbox: None }
+        Self { prefix: prefix.to_uppercase(), renamed, defaults, sandbox: None, seen: Arc::default() }
     }
 
     #[cfg(feature = "bundled")]
@@ -61,7 +68,7 @@ impl Variables {
     pub fn text(&self, key: &str) -> Result<Option<String>, ConfigError> {
         match self.sandbox.as_ref().and_then(|values| values.get(key)) {
             Some(value) => Ok(Some(value.clone())),
-            None => Ok(from_environment(&self.name(key))?.or_else(|| self.defaults.get(key).cloned())),
+            None => Ok(self.look_up(&self.name(key))?.or_else(|| self.defaults.get(key).cloned())),
         }
     }
 
@@ -78,8 +85,8 @@ impl Variables {
     }
 
     /// A flag that the manifest names in full.
-    pub(crate) fn flag_named(name: &str) -> Result<Option<bool>, ConfigError> {
-        let parsed = from_environment(name)?.map(|text| truth(&text)).transpose();
+    pub(crate) fn flag_named(&self, name: &str) -> Result<Option<bool>, ConfigError> {
+        let parsed = self.look_up(name)?.map(|text| truth(&text)).transpose();
         parsed.map_err(|problem| ConfigError(format!("{name} {problem}")))
     }
 
@@ -110,7 +117,8 @@ impl Variables {
     /// From the variable itself, or from the file that its `_FILE` form names.
     pub fn secret(&self, key: &str) -> Result<Option<SecretString>, ConfigError> {
         let file_variable = format!("{}_FILE", self.name(key));
-        let file = from_environment(&file_variable)?.filter(|path| !is_placeholder(path));
+        lock(&self.seen).insert(self.name(key), true);
+        let file = self.look_up(&file_variable)?.filter(|path| !is_placeholder(path));
         let value = match (self.expanded(key)?, file) {
             (Some(_), Some(_)) => {
                 return Err(self.error(key, format!("and {file_variable} are both set. Keep one.")));
@@ -127,6 +135,47 @@ impl Variables {
             return Err(self.error(key, "has a line break or another control character in it."));
         }
         Ok(value.map(SecretString::from))
+    }
+
+    fn look_up(&self, name: &str) -> Result<Option<String>, ConfigError> {
+        lock(&self.seen).entry(name.to_owned()).or_default();
+        from_environment(name)
+    }
+
+    /// The variables that are set and in use, with their values. No secret is among them.
+    pub(crate) fn settings(&self) -> Vec<(String, String)> {
+        self.in_use(false)
+    }
+
+    /// The names of the secrets that are set and in use.
+    pub(crate) fn secrets(&self) -> Vec<String> {
+        self.in_use(true).into_iter().map(|(name, _)| name).collect()
+    }
+
+    fn in_use(&self, wants_secrets: bool) -> Vec<(String, String)> {
+        let seen = lock(&self.seen);
+        let names = seen.iter().filter(|(_, is_secret)| **is_secret == wants_secrets);
+        names.filter_map(|(name, _)| Some((name.clone(), from_environment(name).ok()??))).collect()
+    }
+
+    /// A sentence for each variable with our prefix that nothing reads: a misspelt cap is no cap.
+    pub(crate) fn strays(&self) -> Vec<String> {
+        let known: Vec<String> =
+            lock(&self.seen).keys().cloned().chain(VARIABLES.iter().map(|key| self.name(key))).collect();
+        let prefix = format!("{}_", self.prefix);
+        let ours = std::env::vars_os()
+            .filter_map(|(name, _)| name.into_string().ok())
+            .filter(|name| name.starts_with(&prefix));
+        let strays = ours.filter(|name| {
+            !known.iter().any(|known| known == name.trim_end_matches("_FILE")) && !name.ends_with("_OPENAPI")
+        });
+        let keys = || known.iter().filter_map(|name| name.strip_prefix(&prefix));
+        let hint = |name: &str| {
+            nearest(&name[prefix.len()..], keys()).map(|key| format!(" Did you mean {prefix}{key}?"))
+        };
+        strays
+            .map(|name| format!("{name} is set, and nothing reads it.{}", hint(&name).unwrap_or_default()))
+            .collect()
     }
 }
 

@@ -73,6 +73,15 @@ impl Journal {
         Ok(Self(Arc::new(Shared { location, open: Mutex::default(), active: Active::default() })))
     }
 
+    /// Where it is kept, for a person.
+    pub fn place(&self) -> String {
+        match &self.0.location {
+            Location::Memory => "memory, until the server stops".to_owned(),
+            Location::Folder(folder) => folder.join(sqlite::FILE_NAME).display().to_string(),
+            Location::Nowhere(_) => "no place".to_owned(),
+        }
+    }
+
     /// Runs `work` alone among all processes, and commits unless it fails.
     pub async fn transact<T: Send + 'static>(
         &self,

@@ -26,6 +26,10 @@ pub async fn open_browser(url: &str) -> bool {
     false
 }
 
+pub fn has_browser() -> bool {
+    !launchers("").is_empty()
+}
+
 /// `BROWSER` lists commands as `PATH` does folders, each with an optional `%s` for the URL.
 fn launchers(url: &str) -> Vec<Command> {
     let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());

@@ -7,7 +7,7 @@ mod terminal;
 
 use secrecy::SecretString;
 
-pub use browser::open_browser;
+pub use browser::{has_browser, open_browser};
 pub use desk::Desk;
 pub use terminal::Terminal;
 

@@ -28,7 +28,7 @@ impl Policy {
     ) -> Result<Self, ConfigError> {
         let mut categories_off = Vec::new();
         for category in &profile.categories {
-            if !Variables::flag_named(&category.flag)?.unwrap_or(category.enabled) {
+            if !variables.flag_named(&category.flag)?.unwrap_or(category.enabled) {
                 categories_off.push((category.name.clone(), category.flag.clone()));
             }
         }

@@ -1,5 +1,6 @@
 //! The runtime as any generated server has it, tested through small servers of our own.
 
+mod command_line;
 mod serving;
 
 use tillgate_sandbox::{Sandbox, StandIn};

@@ -1,0 +1,243 @@
+//! `doctor`: whether this server would work as it is configured, and if not, how to fix it. It only reads.
+
+use std::collections::BTreeSet;
+use std::process::ExitCode;
+
+use serde_json::json;
+use tillgate_core::catalog::{Approval, Effect, Method};
+use tillgate_core::schema::{View, conform};
+
+use super::{say, table};
+use crate::journal::Durability;
+use crate::person::has_browser;
+use crate::pipeline::Request;
+use crate::{Call, Context, Controls, Halt, Operation, OutcomeKind, Server, auth};
+
+/// Reads that any credential may make, and that answer with little.
+const MODEST_WORDS: [&str; 6] = ["me", "whoami", "balance", "account", "profile", "currencies"];
+/// A key may be barred from one read and good for the next.
+const MAX_READS: usize = 3;
+const MAX_UNKNOWN: u32 = 100;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Health {
+    Good,
+    Doubtful,
+    Bad,
+}
+
+type Finding = (Health, String);
+
+pub async fn run(context: &Context) -> ExitCode {
+    let server = &context.server;
+    let mut findings = vec![("variables", variables(server)), ("host", host(server))];
+    let network = network(server).await;
+    let is_reachable = network.0 == Health::Good;
+    findings.extend([
+        ("network", network),
+        ("credentials", credentials(context, is_reachable).await),
+        ("journal", journal(server).await),
+        ("approval", approval(server)),
+        ("policy", policy(server)),
+    ]);
+    let rows = findings.iter().map(|(subject, (health, text))| {
+        [
+            ["ok", "warn", "FAIL"][*health as usize].to_owned(),
+            (*subject).to_owned(),
+            server.masker.text(text).into_owned(),
+        ]
+    });
+    say(&table(&rows.collect::<Vec<_>>()));
+    ExitCode::from(u8::from(findings.iter().any(|(_, (health, _))| *health == Health::Bad)))
+}
+
+/// Those that are read have been parsed already, or the server would not have got this far.
+fn variables(server: &Server) -> Finding {
+    let strays = server.variables.strays();
+    let set: Vec<String> = server
+        .variables
+        .settings()
+        .into_iter()
+        .map(|(name, _)| name)
+        .chain(server.variables.secrets())
+        .collect();
+    match strays.is_empty() {
+        true if set.is_empty() => (Health::Good, "None is set.".to_owned()),
+        true => (Health::Good, format!("Set and valid: {}.", set.join(", "))),
+        false => (Health::Doubtful, strays.join(" ")),
+    }
+}
+
+fn host(server: &Server) -> Finding {
+    let own = server
+        .definition
+        .operations
+        .iter()
+        .filter_map(|operation| server.catalog.details(operation).server.as_deref());
+    let urls: BTreeSet<&str> = own.filter_map(|own| server.base_url(Some(own)).ok()).collect();
+    match server.base_url(None) {
+        Ok(url) => {
+            let others: String = urls
+                .iter()
+                .filter(|other| **other != url)
+                .map(|other| format!(" Some go to {other}."))
+                .collect();
+            let source = match &server.config.api_url {
+                _ if server.variables.is_sandboxed() => "the sandbox".to_owned(),
+                Some(_) => format!("from {}", server.variables.name("API_URL")),
+                None => format!("the default; {} replaces it", server.variables.name("API_URL")),
+            };
+            (Health::Good, format!("Calls go to {url} ({source}).{others}"))
+        }
+        Err(fix) => (Health::Bad, fix),
+    }
+}
+
+/// Any answer will do, so this carries no credentials.
+async fn network(server: &Server) -> Finding {
+    let Some(url) = server.base_url(None).ok().and_then(|url| url.parse().ok()) else {
+        return (Health::Doubtful, "Not checked: there is no host.".to_owned());
+    };
+    let [url_variable, ca_variable] = ["API_URL", "CA_CERT"].map(|key| server.variables.name(key));
+    match server.transport.exchange(&Request::new(Method::Get, url)).await {
+        Ok(_) => (Health::Good, "The host is reachable.".to_owned()),
+        Err(failure) => (
+            Health::Bad,
+            format!(
+                "{} Check {url_variable}, HTTPS_PROXY and, for a private CA, {ca_variable}.",
+                failure.reason
+            ),
+        ),
+    }
+}
+
+async fn credentials(context: &Context, is_reachable: bool) -> Finding {
+    let server = &context.server;
+    let operations = || server.definition.operations.iter().filter(|operation| server.allows(operation));
+    let attachments = |operation: &Operation| auth::attachments(server, server.catalog.details(operation));
+    let is_signed =
+        |operation: &&Operation| attachments(operation).is_ok_and(|attachments| !attachments.is_empty());
+    let signed: Vec<&'static Operation> = operations().filter(is_signed).collect();
+    if let Some(missing) =
+        operations().find_map(|operation| attachments(operation).err()).filter(|_| signed.is_empty())
+    {
+        return (Health::Bad, missing);
+    }
+    if !is_reachable {
+        return (Health::Doubtful, "Not checked: the host can't be reached.".to_owned());
+    }
+    if let Err(fix) = server.platform.start(context).await {
+        return (Health::Bad, fix);
+    }
+    let mut reads = if signed.is_empty() { operations().collect() } else { signed };
+    reads.retain(|operation| takes_no_arguments(server, operation));
+    reads.sort_by_key(|operation| {
+        (!MODEST_WORDS.contains(&operation.path.rsplit('/').next().unwrap_or_default()), operation.path.len())
+    });
+    let mut finding = (Health::Doubtful, "Not checked: every read needs arguments.".to_owned());
+    for operation in reads.into_iter().take(MAX_READS) {
+        let route = operation.route();
+        finding = match context.fetch(Call::new(operation, json!({}), Controls::default())).await {
+            Ok(_) if server.auth.account.is_none() => {
+                return (Health::Good, format!("None is set, and {route} needs none."));
+            }
+            Ok(_) => return (Health::Good, format!("Accepted by {route}.")),
+            Err(Halt::Ask(_)) => {
+                return (
+                    Health::Good,
+                    "The password is accepted. A person is asked for a one-time code at the first call."
+                        .to_owned(),
+                );
+            }
+            Err(Halt::Outcome(outcome)) => match (outcome.kind, outcome.status()) {
+                (OutcomeKind::Failed, None | Some(401)) => {
+                    return (Health::Bad, format!("{route} was not accepted. {}", outcome.message()));
+                }
+                (_, Some(403)) => (
+                    Health::Bad,
+                    format!(
+                        "{route} was forbidden: check what the credentials are allowed. {}",
+                        outcome.message()
+                    ),
+                ),
+                _ => (Health::Doubtful, format!("{route} did not tell. {}", outcome.message())),
+            },
+        };
+    }
+    finding
+}
+
+fn takes_no_arguments(server: &Server, operation: &Operation) -> bool {
+    let input = View::new(&server.catalog.details(operation).input, &server.catalog);
+    (operation.method, operation.effect) == (Method::Get, Effect::Read)
+        && !operation.path.contains('{')
+        && conform(&json!({"path": {}, "query": {}, "headers": {}}), &input).is_ok()
+}
+
+async fn journal(server: &Server) -> Finding {
+    let (name, binary, place) = (server.definition.prefix, server.definition.binary, server.journal.place());
+    match server
+        .journal
+        .transact(Durability::Synced, move |ledger| ledger.list(name, true, MAX_UNKNOWN))
+        .await
+    {
+        Ok(unsettled) if unsettled.is_empty() => (Health::Good, format!("Kept in {place}.")),
+        Ok(unsettled) => (
+            Health::Doubtful,
+            format!(
+                "Kept in {place}. Unsettled writes: {}. See `{binary} journal --unknown`.",
+                unsettled.len()
+            ),
+        ),
+        Err(error) if server.policy.is_read_only() => {
+            (Health::Doubtful, format!("{error} A read-only server doesn't need it."))
+        }
+        Err(error) => {
+            let variable = server.variables.name("STATE_DIR");
+            (
+                Health::Bad,
+                format!(
+                    "{error} Every write would be refused. {variable} names the folder, which this user must be able to write."
+                ),
+            )
+        }
+    }
+}
+
+fn approval(server: &Server) -> Finding {
+    let caps = server.config.caps.all().map(|cap| {
+        let limits: Vec<String> =
+            cap.limits.iter().map(|(currency, limit)| format!("{limit} {currency}")).collect();
+        format!(" {} is {}.", cap.variable, limits.join(", "))
+    });
+    let caps: String = caps.collect();
+    let asked = "A person approves each money write: in the client if it has elicitation, and otherwise";
+    match server.config.approval {
+        Approval::Client => (
+            Health::Good,
+            format!(
+                "`confirm` is enough to move money: no person is asked, unless a write is in doubt.{caps}"
+            ),
+        ),
+        Approval::Person if has_browser() => {
+            (Health::Good, format!("{asked} on a page in the browser.{caps}"))
+        }
+        Approval::Person => (
+            Health::Doubtful,
+            format!("{asked} it is refused, since no browser was found. Set BROWSER.{caps}"),
+        ),
+    }
+}
+
+fn policy(server: &Server) -> Finding {
+    let all = server.definition.operations;
+    let allowed = all.iter().filter(|operation| server.allows(operation)).count();
+    (
+        Health::Good,
+        format!(
+            "{allowed} of {} operations are on, and {} tools are listed.",
+            all.len(),
+            server.tools().len()
+        ),
+    )
+}
