@@ -20,12 +20,34 @@ pub struct Compiled {
     pub spec_warnings: Vec<Diagnostic>,
 }
 
+/// A server as its spec and its manifest make it, before its guides.
+pub struct Curated {
+    pub server: Server,
+    documents: Documents,
+    spec_warnings: Vec<Diagnostic>,
+}
+
 /// Compiles `source`, against `substitute` in place of its own spec if one is given.
 pub fn compile(source: &Source, substitute: Option<&Path>, report: &mut Report) -> Option<Compiled> {
+    let Curated { server, documents, spec_warnings } = curated(source, substitute, report)?;
+    let guides = guides::read(source, &server, &documents, substitute.is_some(), report);
+    let (index, unmatched) = index(&server, &Background::read(&documents), source);
+    if substitute.is_some() { &mut report.warnings } else { &mut report.errors }.extend(unmatched);
+    let files = emit(&server, &index, &guides);
+
     let manifest = &source.manifest;
-    let own_spec = source.file(&manifest.spec);
     let mut inputs = vec![source.path.clone()];
     inputs.extend(manifest.overlays.iter().chain(&manifest.instructions).map(|file| source.file(file)));
+    inputs.extend(documents.paths().map(Path::to_owned));
+    inputs.extend(
+        source.guides_folder().iter().flat_map(|folder| guides::FOLDERS.map(|name| folder.join(name))),
+    );
+    Some(Compiled { server, files, inputs, spec_warnings })
+}
+
+pub fn curated(source: &Source, substitute: Option<&Path>, report: &mut Report) -> Option<Curated> {
+    let manifest = &source.manifest;
+    let own_spec = source.file(&manifest.spec);
     if substitute.is_none() && !own_spec.exists() {
         let message =
             format!("the spec {} is not there. Put it there, or correct `spec`.", own_spec.display());
@@ -37,17 +59,9 @@ pub fn compile(source: &Source, substitute: Option<&Path>, report: &mut Report) 
     let overlays =
         manifest.overlays.iter().filter_map(|file| Overlay::read(&source.file(file), report)).collect();
     let documents = Documents::load(substitute.unwrap_or(&own_spec), overlays, report)?;
-    inputs.extend(documents.paths().map(Path::to_owned));
     let api = normalize(&documents, &manifest.server_variables, report)?;
     let spec_warnings = report.warnings.drain(earlier_warnings..).collect();
 
     let server = curate(source, api, substitute.is_some(), report);
-    let guides = guides::read(source, &server, &documents, substitute.is_some(), report);
-    inputs.extend(
-        source.guides_folder().iter().flat_map(|folder| guides::FOLDERS.map(|name| folder.join(name))),
-    );
-    let (index, unmatched) = index(&server, &Background::read(&documents), source);
-    if substitute.is_some() { &mut report.warnings } else { &mut report.errors }.extend(unmatched);
-    let files = emit(&server, &index, &guides);
-    Some(Compiled { server, files, inputs, spec_warnings })
+    Some(Curated { server, documents, spec_warnings })
 }

@@ -10,6 +10,7 @@ mod curate;
 mod diagnostics;
 mod emit;
 mod guides;
+pub mod import;
 mod index;
 mod load;
 mod manifest;

@@ -189,7 +189,7 @@ pub(crate) fn write_tree(folder: &Path, files: &Files) -> Result<(), Diagnostic>
     changed.try_for_each(|(name, text)| write_file(&folder.join(name), text.as_bytes()))
 }
 
-pub(crate) fn write_file(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
+pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
     let folder = path.parent().unwrap_or(path);
     std::fs::create_dir_all(folder)
         .and_then(|()| std::fs::write(path, bytes))

@@ -6,10 +6,12 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use serde_json::json;
+use tillgate_admin::Import;
 use tillgate_codegen::{Comparison, Dependency, Diagnostic, Errors, NewServer};
 
 /// A spec can have hundreds of slips. `--json` lists them all.
 const MAX_WARNINGS_SHOWN: usize = 20;
+const ADMIN_VARIABLE: &str = "ADMIN_AREA_PATH";
 
 /// Compiles a payment API's OpenAPI spec into an MCP server.
 #[derive(Parser)]
@@ -52,6 +54,20 @@ enum Command {
         /// Print the counts and every warning as JSON
         #[arg(long)]
         json: bool,
+        /// Also fail if the imported guides are not what this admin app gives [default: $ADMIN_AREA_PATH]
+        #[arg(long, value_name = "PATH")]
+        admin: Option<PathBuf>,
+    },
+    /// Write wizards and handbook articles from a React admin app, and rewrite generated/
+    ImportAdmin {
+        /// The app's folder [default: $ADMIN_AREA_PATH]
+        path: Option<PathBuf>,
+        /// The server's crate
+        #[arg(long, default_value = ".")]
+        dir: PathBuf,
+        /// The server to write for, in a crate with several [default: the one that the app calls]
+        #[arg(long, value_name = "NAME")]
+        server: Option<String>,
     },
     /// Print the manifest's JSON Schema, for an editor
     Schema,
@@ -89,33 +105,69 @@ fn run(command: Command) -> Result<(String, ExitCode), Errors> {
             };
             format!("{}\n{changed}", summary(&comparison))
         }
-        Command::Check { dir, json } => return check(&dir, json),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "tillgate", &mut script);
             String::from_utf8_lossy(&script).into_owned()
+        }
+        Command::Check { dir, json, admin } => return check(&dir, json, admin_path(admin).as_deref()),
+        Command::ImportAdmin { path, dir, server } => {
+            let path = admin_path(path).ok_or_else(|| {
+                Diagnostic::new(
+                    "import-admin",
+                    format!("needs the app's folder, as an argument or in {ADMIN_VARIABLE}."),
+                )
+            })?;
+            import_admin(&dir, &path, server.as_deref())?
         }
         Command::Schema => format!("{:#}", tillgate_codegen::manifest_schema()),
     };
     Ok((text, ExitCode::SUCCESS))
 }
 
-fn check(dir: &Path, as_json: bool) -> Result<(String, ExitCode), Errors> {
-    let comparison = tillgate_codegen::check(dir).inspect_err(|errors| {
+fn admin_path(given: Option<PathBuf>) -> Option<PathBuf> {
+    given.or_else(|| {
+        std::env::var(ADMIN_VARIABLE).ok().filter(|path| !path.trim().is_empty()).map(PathBuf::from)
+    })
+}
+
+fn import_admin(dir: &Path, admin: &Path, server: Option<&str>) -> Result<String, Errors> {
+    let Import { server, pages, wizards, articles, warnings, plan } =
+        tillgate_admin::import(dir, admin, server)?;
+    warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+    plan.apply()?;
+    let mut lines = plan.changes();
+    lines.push(format!("{server}: {wizards} wizards and {articles} articles, from {pages} pages."));
+    let generated = tillgate_codegen::generate(dir).inspect_err(|_| eprintln!("{}", lines.join("\n")))?;
+    lines.push(summary(&generated));
+    Ok(lines.join("\n"))
+}
+
+fn check(dir: &Path, as_json: bool, admin: Option<&Path>) -> Result<(String, ExitCode), Errors> {
+    let compared = tillgate_codegen::check(dir).and_then(|comparison| {
+        let import = admin.map(|admin| tillgate_admin::import(dir, admin, None)).transpose()?;
+        Ok((comparison, import.map(|import| import.plan.changes()).unwrap_or_default()))
+    });
+    let (comparison, admin_changes) = compared.inspect_err(|errors| {
         if as_json {
             let errors: Vec<String> = errors.0.iter().map(Diagnostic::to_string).collect();
             println!("{}", json!({"servers": [], "errors": errors}));
         }
     })?;
     let text = match as_json {
-        true => json!({"servers": comparison.servers, "changes": comparison.changes}).to_string(),
+        true => json!({"servers": comparison.servers, "changes": ([&comparison.changes[..], &admin_changes].concat())}).to_string(),
         false => summary(&comparison),
     };
-    if comparison.is_current() {
-        return Ok((text, ExitCode::SUCCESS));
+    if !comparison.is_current() {
+        eprintln!("{comparison}\nerror: {}", Comparison::FIX);
     }
-    eprintln!("{comparison}\nerror: {}", Comparison::FIX);
-    Ok((text, ExitCode::FAILURE))
+    if !admin_changes.is_empty() {
+        let fix =
+            "the guides are not what the admin app gives. Run `tillgate import-admin` and commit the result.";
+        eprintln!("{}\nerror: {fix}", admin_changes.join("\n"));
+    }
+    let is_current = comparison.is_current() && admin_changes.is_empty();
+    Ok((text, if is_current { ExitCode::SUCCESS } else { ExitCode::FAILURE }))
 }
 
 /// A line for each server. Its warnings go to stderr.

@@ -151,7 +151,7 @@ fn link_by_route(handbooks: &mut [Handbook], wizards: &[WizardDetails]) {
 }
 
 /// `/plans/:id/` and `/plans/{plan}` are one route.
-fn route_shape(route: &str) -> Vec<&str> {
+pub fn route_shape(route: &str) -> Vec<&str> {
     let segments = route.split('/').filter(|segment| !segment.is_empty());
     segments.map(|segment| if segment.starts_with([':', '{']) { ":" } else { segment }).collect()
 }

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use tillgate_core::catalog::guides::WizardDetails;
 
-pub use handbook::{Article, Handbook};
+pub use handbook::{Article, Handbook, is_locale, route_shape};
 
 use crate::curate::Server;
 use crate::diagnostics::Report;
@@ -107,8 +107,15 @@ impl Reader<'_> {
     }
 }
 
-fn is_id(text: &str) -> bool {
+pub fn is_id(text: &str) -> bool {
     !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_' | '.'))
+}
+
+/// Whether a wizard or an article has the mark of one that an import wrote, and may write again.
+pub fn is_imported(path: &Path, text: &str) -> bool {
+    let is_markdown = path.extension().is_some_and(|extension| extension == "md");
+    let yaml = if is_markdown { front_matter::split(path, text).unwrap_or_default().0 } else { Some(text) };
+    yaml.unwrap_or_default().lines().any(|line| line.starts_with("imported_from:"))
 }
 
 fn name_of(path: &Path) -> String {

@@ -1,0 +1,230 @@
+//! From the URLs that an app builds to the catalog's operations.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use tillgate_codegen::import::{Target, is_version};
+use tillgate_core::catalog::{Effect, Method, fill_template};
+use tillgate_core::did_you_mean;
+
+use crate::app::App;
+use crate::machine::{BASE_END, HOLE, Request};
+use crate::routes::Page;
+
+/// With fewer pages, all may well share an operation of their own accord.
+const MIN_PAGES_FOR_A_FRAME: usize = 6;
+
+/// Positions in the catalog.
+pub type Operations = BTreeSet<usize>;
+
+pub struct Catalog<'a> {
+    target: &'a Target,
+    /// Each operation's segments, with a hole for each variable.
+    paths: Vec<Vec<String>>,
+    /// Segments that may stand before a path: the server URL's, and those that start every path.
+    prefix: Vec<String>,
+    /// The API's hosts: the server URL's, and the one that the app calls most.
+    hosts: Vec<String>,
+}
+
+struct Url {
+    host: String,
+    segments: Vec<String>,
+    /// How many of the segments come from the client's base URL.
+    in_base: usize,
+}
+
+impl<'a> Catalog<'a> {
+    pub fn new(target: &'a Target, pages: &[Page]) -> Self {
+        let with_holes = |template: &str| Url::parse(&fill_template(template, |_| HOLE.into()));
+        let paths: Vec<Vec<String>> =
+            target.operations.iter().map(|operation| with_holes(&operation.path).segments).collect();
+        let server = with_holes(target.api_url.as_deref().unwrap_or_default());
+        let is_shared = |(at, segment): &(usize, &String)| {
+            paths.iter().all(|path| path.len() > at + 1 && path[*at] == **segment)
+        };
+        let shared = paths.first().into_iter().flatten().enumerate().take_while(is_shared);
+        let prefix = shared.map(|(_, segment)| segment.clone()).chain(server.segments).collect();
+        let mut uses: BTreeMap<String, BTreeSet<&String>> = BTreeMap::new();
+        for url in requests(pages).flat_map(|request| &request.urls) {
+            uses.entry(Url::parse(url).host).or_default().insert(url);
+        }
+        let usual = uses.into_iter().max_by_key(|(_, urls)| urls.len()).map(|(host, _)| host);
+        Self { target, paths, prefix, hosts: usual.into_iter().chain([server.host]).collect() }
+    }
+
+    pub fn count_matches(&self, pages: &[Page]) -> usize {
+        requests(pages).flat_map(|request| self.matches(request)).collect::<Operations>().len()
+    }
+
+    /// Each page's operations, less the writes that nearly all have: signing out, or renewing a token.
+    pub fn of_pages(&self, pages: &[Page], app: &mut App) -> Vec<Operations> {
+        let mut reached: Vec<Operations> =
+            pages.iter().map(|page| self.resolve(&page.reach.requests, app)).collect();
+        let calling = reached.iter().filter(|operations| !operations.is_empty()).count();
+        let is_everywhere = |operation: &usize| {
+            self.is_write(*operation)
+                && calling >= MIN_PAGES_FOR_A_FRAME
+                && reached.iter().filter(|own| own.contains(operation)).count() * 10 >= calling * 9
+        };
+        let common: Operations = reached.iter().flatten().copied().filter(is_everywhere).collect();
+        for operation in &common {
+            if let Some(request) = requests(pages).find(|request| self.matches(request).contains(operation)) {
+                app.warn(
+                    request.site,
+                    format!("nearly every page reaches {}, so it is given to none.", self.route(*operation)),
+                );
+            }
+        }
+        reached.iter_mut().for_each(|own| own.retain(|operation| !common.contains(operation)));
+        reached
+    }
+
+    /// The operations of `requests`. Any that has none is reported.
+    pub fn resolve(&self, requests: &[Request], app: &mut App) -> Operations {
+        let mut all = Operations::new();
+        for request in requests {
+            let found = self.matches(request);
+            if found.is_empty() {
+                let message = self.explain(request, app);
+                app.warn(request.site, message);
+            }
+            all.extend(found);
+        }
+        all
+    }
+
+    pub fn is_write(&self, position: usize) -> bool {
+        self.target.operations[position].effect != Effect::Read
+    }
+
+    pub fn route(&self, position: usize) -> String {
+        let operation = &self.target.operations[position];
+        format!("{} {}", operation.method, operation.path)
+    }
+
+    fn explain(&self, request: &Request, app: &App) -> String {
+        let url =
+            request.urls.iter().max_by_key(|url| url.len()).map(|url| url.split('?').next().unwrap_or(url));
+        let url = url.unwrap_or_default().replace(BASE_END, "").replace(HOLE, "{}");
+        let url = url.strip_prefix("{}").filter(|path| path.starts_with('/')).unwrap_or(&url);
+        if let (true, Some(method)) = (request.is_resolved(), request.methods.first()) {
+            let route = format!("{method} {url}");
+            let hint = did_you_mean(&route, (0..self.paths.len()).map(|position| self.route(position)));
+            return format!(
+                "{route} matches no one operation of {}, and is left out.{hint}",
+                self.target.binary
+            );
+        }
+        let callers = request.callers.iter().map(|site| format!("{}:{}", app.name(site.file), site.line));
+        let callers = callers.filter(|caller| {
+            !caller.ends_with(&format!("{}:{}", app.name(request.site.file), request.site.line))
+        });
+        let callers: String = callers.map(|caller| format!(" It is reached from {caller}.")).collect();
+        let unknown = if request.methods.is_empty() { "method" } else { "URL" };
+        format!("this request's {unknown} is decided at run time, so it is left out.{callers}")
+    }
+
+    fn matches(&self, request: &Request) -> Operations {
+        // In `/plans/${id ?? ""}` the empty id is a placeholder, and doesn't mean the whole collection.
+        let is_placeholder =
+            |url: &&String| url.ends_with('/') && request.urls.contains(&format!("{url}{HOLE}"));
+        let urls: Vec<&String> = request.urls.iter().filter(|url| !is_placeholder(url)).collect();
+        // One test usually picks both, as in `id ? "PUT" : "POST"` with `id ? one : all`.
+        let paired = request.methods.iter().zip(&urls).map(|(method, url)| self.find(*method, url));
+        match paired.collect::<Option<Operations>>() {
+            Some(found) if request.methods.len() == urls.len() => found,
+            _ => request
+                .methods
+                .iter()
+                .flat_map(|method| urls.iter().filter_map(|url| self.find(*method, url)))
+                .collect(),
+        }
+    }
+
+    fn find(&self, method: Method, text: &str) -> Option<usize> {
+        let url = Url::parse(text);
+        let is_local = ["", "localhost", "127.0.0.1"].contains(&url.host.as_str()) || url.host.contains(HOLE);
+        if !is_local && url.in_base == 0 && !text.contains(BASE_END) && !self.hosts.contains(&url.host) {
+            return None;
+        }
+        let of_method =
+            (0..self.paths.len()).filter(|position| self.target.operations[*position].method == method);
+        let mut scored: Vec<_> = of_method
+            .filter_map(|position| Some((self.score(&url, &self.paths[position])?, position)))
+            .collect();
+        scored.sort();
+        let (best, position) = scored.pop()?;
+        scored.last().is_none_or(|(next, _)| *next < best).then_some(position)
+    }
+
+    /// Paths are compared from their ends, since either side may have a prefix that the other leaves to its base URL.
+    fn score(&self, url: &Url, path: &[String]) -> Option<(usize, usize, usize)> {
+        let shared = url.segments.len().min(path.len());
+        let (url_extra, url_rest) = url.segments.split_at(url.segments.len() - shared);
+        let (path_extra, path_rest) = path.split_at(path.len() - shared);
+        let is_prefix = |segment: &String| is_version(segment) || self.prefix.contains(segment);
+        let is_base = |(at, segment): (usize, &String)| {
+            at < url.in_base || is_prefix(segment) || (at == 0 && is_hole(segment))
+        };
+        if !url_extra.iter().enumerate().all(is_base) || !path_extra.iter().all(is_prefix) {
+            return None;
+        }
+        let (mut words, mut variables) = (0, 0);
+        for (at, (given, wanted)) in url_rest.iter().zip(path_rest).enumerate() {
+            // What follows a last word, as in `/plans${query}`, is a query.
+            let word = if at + 1 == shared { given.trim_end_matches(HOLE) } else { given };
+            match (is_hole(given), is_hole(wanted)) {
+                (true, true) => variables += 1,
+                (false, true) => {}
+                (false, false) if given == wanted || word == wanted => words += 1,
+                (true, false) if is_prefix(wanted) => {}
+                _ if given.contains(HOLE) && is_version(wanted) && given.starts_with('v') => {}
+                _ => return None,
+            }
+        }
+        (words > 0).then_some((words, variables, usize::MAX - path_extra.len()))
+    }
+}
+
+fn requests(pages: &[Page]) -> impl Iterator<Item = &Request> {
+    pages.iter().flat_map(|page| &page.reach.requests)
+}
+
+fn is_hole(segment: &str) -> bool {
+    segment.chars().all(|c| c == HOLE)
+}
+
+impl Url {
+    fn parse(text: &str) -> Self {
+        let text = text.split(['?', '#']).next().unwrap_or(text);
+        let (host, path) = match text.split_once("://") {
+            Some((_, rest)) => rest.split_at(rest.find(['/', BASE_END]).unwrap_or(rest.len())),
+            None => ("", text),
+        };
+        let split = |path: &str| -> Vec<String> {
+            let segments =
+                path.split(['/', BASE_END]).filter(|segment| !segment.is_empty() && *segment != ".");
+            // An app may write its parameters as `:id` or `{id}`, and fill them in later.
+            segments
+                .map(|segment| {
+                    if segment.starts_with(':') {
+                        HOLE.into()
+                    } else {
+                        fill_template(segment, |_| HOLE.into())
+                    }
+                })
+                .collect()
+        };
+        let mut segments = split(path);
+        let mut in_base = path.split_once(BASE_END).map_or(0, |(base, _)| split(base).len());
+        // An origin that isn't known is no segment of the path.
+        if host.is_empty() && path.trim_start_matches(BASE_END).starts_with(HOLE) && !segments.is_empty() {
+            segments[0] = segments[0].trim_start_matches(HOLE).to_owned();
+            if segments[0].is_empty() {
+                segments.remove(0);
+                in_base = in_base.saturating_sub(1);
+            }
+        }
+        Self { host: host.split(':').next().unwrap_or(host).to_owned(), segments, in_base }
+    }
+}

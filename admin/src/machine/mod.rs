@@ -1,0 +1,93 @@
+//! Follows an app's code without running it.
+//!
+//! Values are worked out as far as the source decides them, and both sides of any other test are taken.
+//! A function counts as reached when it is called, or handed to something that may call it: a handler's
+//! prop, an effect, a library. So a page gets the service methods that it uses, and not their siblings.
+
+mod builtins;
+mod calls;
+mod eval;
+mod http;
+mod libraries;
+mod render;
+mod scope;
+mod stores;
+mod value;
+
+use std::collections::{HashMap, VecDeque};
+
+use indexmap::IndexSet;
+
+pub use self::http::{BASE_END, Request};
+use self::scope::Scope;
+pub use self::value::{HOLE, Ref, Role, Value};
+use crate::app::App;
+use crate::syntax::{Name, Site};
+
+/// For one page. The largest that were tried take under a tenth of this.
+const MAX_STEPS: usize = 5_000_000;
+
+pub struct Machine {
+    pub app: App,
+    modules: HashMap<usize, Scope>,
+    /// The modules' names that are being worked out, each with its file and the number of calls under way.
+    loading: Vec<(Name, usize, usize)>,
+    calls: Vec<calls::Call>,
+    run: Run,
+}
+
+/// The value of each React context that has a provider.
+pub type Contexts = HashMap<Value, Value>;
+
+/// What was reached from one starting point.
+#[derive(Default)]
+pub struct Reach {
+    pub requests: Vec<Request>,
+    /// `<Route>` elements. A router's are the children of one.
+    pub routes: Vec<Value>,
+    pub contexts: Contexts,
+    pub headings: Vec<(Site, Name)>,
+    pub paragraphs: Vec<(Site, Name)>,
+}
+
+#[derive(Default)]
+struct Run {
+    reach: Reach,
+    /// What a module does as it loads belongs to no page.
+    is_loading: bool,
+    steps: usize,
+    handed_over: IndexSet<Value>,
+    pending: VecDeque<Value>,
+    uses: HashMap<Site, usize>,
+    results: HashMap<(Value, Option<Vec<Value>>), Value>,
+}
+
+impl Machine {
+    pub fn new(app: App) -> Self {
+        Self { app, modules: HashMap::new(), loading: Vec::new(), calls: Vec::new(), run: Run::default() }
+    }
+
+    /// Everything that `start` leads to.
+    pub fn explore(&mut self, site: Site, contexts: &Contexts, start: impl FnOnce(&mut Self)) -> Reach {
+        let reach = Reach { contexts: contexts.clone(), ..Reach::default() };
+        let outer = std::mem::replace(&mut self.run, Run { reach, ..Run::default() });
+        start(self);
+        while let Some(value) = self.run.pending.pop_front() {
+            self.exercise(&value);
+        }
+        if self.run.steps > MAX_STEPS {
+            self.app.warn(
+                site,
+                format!("takes over {MAX_STEPS} steps to follow, so some of its calls may be missed."),
+            );
+        }
+        std::mem::replace(&mut self.run, outer).reach
+    }
+
+    pub fn at_load_time<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.run, Run { is_loading: true, ..Run::default() });
+        let result = work(self);
+        self.run = outer;
+        result
+    }
+}
