@@ -105,7 +105,11 @@ impl<'a> Catalog<'a> {
     fn explain(&self, request: &Request, app: &App) -> String {
         let url =
             request.urls.iter().max_by_key(|url| url.len()).map(|url| url.split('?').next().unwrap_or(url));
-        let url = url.unwrap_or_default().replace(BASE_END, "").replace(HOLE, "{}");
+        let url = url
+            .unwrap_or_default()
+            .replace(&format!("/{BASE_END}/"), "/")
+            .replace(BASE_END, "")
+            .replace(HOLE, "{}");
         let url = url.strip_prefix("{}").filter(|path| path.starts_with('/')).unwrap_or(&url);
         if let (true, Some(method)) = (request.is_resolved(), request.methods.first()) {
             let route = format!("{method} {url}");
@@ -144,7 +148,7 @@ impl<'a> Catalog<'a> {
     fn find(&self, method: Method, text: &str) -> Option<usize> {
         let url = Url::parse(text);
         let is_local = ["", "localhost", "127.0.0.1"].contains(&url.host.as_str()) || url.host.contains(HOLE);
-        if !is_local && url.in_base == 0 && !text.contains(BASE_END) && !self.hosts.contains(&url.host) {
+        if !is_local && !text.contains(BASE_END) && !self.hosts.contains(&url.host) {
             return None;
         }
         let of_method =

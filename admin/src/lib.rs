@@ -71,7 +71,7 @@ fn extract(dir: &Path, admin: &Path, server: Option<&str>) -> Result<Import, Err
     let target = choose(dir, server, &pages)?;
     let existing = Existing::read(&target.folder);
     let mut app = machine.app;
-    app.warn_of_cycles();
+
     let catalog = Catalog::new(&target, &pages);
     let operations = catalog.of_pages(&pages, &mut app);
     if operations.iter().all(|reached| reached.is_empty()) {
@@ -84,6 +84,7 @@ fn extract(dir: &Path, admin: &Path, server: Option<&str>) -> Result<Import, Err
             app.warnings.into_iter().chain([Diagnostic::new(admin.display(), message)]).collect(),
         ));
     }
+    app.warn_of_cycles();
     let sources = compose::Sources {
         target: &target,
         catalog: &catalog,

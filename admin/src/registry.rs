@@ -15,6 +15,10 @@ use crate::syntax::Site;
 
 const HELP_WORDS: [&str; 4] = ["help", "handbook", "manual", "faq"];
 const WIZARD_WORDS: [&str; 2] = ["wizard", "wizards"];
+/// What a wizard's or a help panel's own files list beside a registry.
+const OTHER_LISTS: [&str; 7] = ["step", "steps", "routes", "paths", "links", "menu", "styles"];
+const REGISTRY_WORDS: [&str; 8] =
+    ["registry", "index", "config", "list", "articles", "content", "data", "topics"];
 const IDS: [&str; 4] = ["id", "slug", "key", "articleId"];
 const ROUTES: [&str; 7] = ["route", "routes", "path", "paths", "to", "href", "url"];
 const TITLES: [&str; 6] = ["titleKey", "title", "labelKey", "label", "nameKey", "name"];
@@ -76,7 +80,7 @@ impl Registries {
         for path in machine.app.listing().iter().filter(|path| is_code(path)) {
             let name = machine.app.relative(path);
             if mentions(&name, &["registry"])
-                && (mentions(&name, &HELP_WORDS) || mentions(&name, &WIZARD_WORDS))
+                && (is_named_for(&name, &HELP_WORDS) || is_named_for(&name, &WIZARD_WORDS))
             {
                 machine.app.load(path);
             }
@@ -101,6 +105,16 @@ fn mentions(name: &str, any: &[&str]) -> bool {
     words(name).iter().any(|word| any.contains(&word.as_str()))
 }
 
+/// Such as `helpRegistry.ts` or `wizards/index.ts`, and not `wizards/PlanWizard.tsx`.
+fn is_named_for(path: &str, subject: &[&str]) -> bool {
+    let mut parts = path.rsplit('/');
+    let (file, folder) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
+    let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
+    let is_plain =
+        words(stem).iter().all(|word| subject.iter().chain(&REGISTRY_WORDS).any(|known| known == word));
+    is_plain && (mentions(stem, subject) || mentions(folder, subject))
+}
+
 impl Reader<'_> {
     fn entries(&mut self, subject: &[&str]) -> Vec<Entry> {
         let mut found: IndexMap<(Value, Option<String>), Site> = IndexMap::new();
@@ -110,7 +124,7 @@ impl Reader<'_> {
                 continue;
             }
             let is_wanted = |name: &str| {
-                mentions(name, subject) || (mentions(&path, subject) && !mentions(name, &["steps"]))
+                (mentions(name, subject) || is_named_for(&path, subject)) && !mentions(name, &OTHER_LISTS)
             };
             for (_, table) in self.machine.definitions(file, is_wanted) {
                 let Some(object) = table.object() else { continue };

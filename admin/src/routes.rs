@@ -1,6 +1,7 @@
 //! The app's pages, found through its routes.
 
 use indexmap::IndexSet;
+use tillgate_core::text::words;
 
 use crate::machine::{Contexts, HOLE, Machine, Reach, Role, Value};
 use crate::syntax::{Name, Site};
@@ -8,6 +9,7 @@ use crate::syntax::{Name, Site};
 const CONTENT: [&str; 6] = ["element", "Component", "component", "render", "page", "lazy"];
 const DATA_FUNCTIONS: [&str; 4] = ["loader", "action", "clientLoader", "clientAction"];
 const WRAPPED: [&str; 5] = ["children", "component", "Component", "element", "page"];
+const GUARD_WORDS: [&str; 7] = ["guard", "route", "protected", "private", "require", "auth", "layout"];
 const TITLES: [&str; 6] = ["title", "titleKey", "label", "breadcrumb", "crumb", "name"];
 const PERMISSION_WORDS: [&str; 5] = ["permission", "role", "scope", "authorit", "access"];
 
@@ -28,8 +30,7 @@ struct Parent {
     path: String,
     permissions: IndexSet<String>,
     contexts: Contexts,
-    /// Whether a layout is around it. The outermost is the app's frame, and no page.
-    is_framed: bool,
+
     trail: Vec<(Site, Option<Value>)>,
 }
 
@@ -39,6 +40,8 @@ struct Finder<'a> {
     seen: IndexSet<Value>,
     /// Whether some list of routes couldn't be followed.
     has_gap: bool,
+    /// The routes that have others inside, each with how many pages those are.
+    layouts: Vec<(Page, usize)>,
 }
 
 pub fn pages(machine: &mut Machine) -> Vec<Page> {
@@ -49,7 +52,8 @@ pub fn pages(machine: &mut Machine) -> Vec<Page> {
     for file in (0..machine.app.file_count()).rev().filter(|file| !entries.contains(file)) {
         machine.at_load_time(|machine| machine.run_statements(file));
     }
-    let mut finder = Finder { machine, pages: Vec::new(), seen: IndexSet::new(), has_gap: false };
+    let mut finder =
+        Finder { machine, pages: Vec::new(), seen: IndexSet::new(), has_gap: false, layouts: Vec::new() };
     let mut top = Parent::default();
     for file in entries {
         let site = Site { file, line: 1 };
@@ -67,6 +71,13 @@ pub fn pages(machine: &mut Machine) -> Vec<Page> {
     }
     if finder.pages.is_empty() || finder.has_gap {
         finder.loose_tables(&top);
+    }
+    // A layout around most of the app is its frame. Any other is a page with tabs.
+    let total = finder.pages.len();
+    for (layout, _) in
+        std::mem::take(&mut finder.layouts).into_iter().filter(|(_, inside)| inside * 2 <= total)
+    {
+        finder.add(layout, false);
     }
     finder.pages
 }
@@ -158,8 +169,10 @@ impl Finder<'_> {
         inner.append(&mut reach.routes);
         own.contexts = std::mem::take(&mut reach.contexts);
 
+        let earlier = self.pages.len();
+        let mut layout = None;
         match component {
-            Some((component, site)) if inner.is_empty() || own.is_framed && route.field("path").is_some() => {
+            Some((component, site)) if inner.is_empty() || route.field("path").is_some() => {
                 let route_path = own.path.trim_end_matches('*').trim_end_matches('/');
                 let page = Page {
                     route: if route_path.is_empty() { "/" } else { route_path }.to_owned(),
@@ -169,7 +182,10 @@ impl Finder<'_> {
                     permissions: own.permissions.clone(),
                     reach,
                 };
-                self.add(page, own.path == "/*");
+                match inner.is_empty() {
+                    true => self.add(page, own.path == "/*"),
+                    false => layout = Some(page),
+                }
             }
             None if cores.iter().any(is_unresolved) => {
                 self.machine
@@ -178,8 +194,9 @@ impl Finder<'_> {
             }
             _ => {}
         }
-        own.is_framed |= !content.is_empty() && !inner.is_empty();
+
         inner.iter().for_each(|route| self.route(route, &own));
+        self.layouts.extend(layout.map(|page| (page, self.pages.len() - earlier)));
     }
 
     /// A layout and its index route are one page. What shows for an unknown address is none.
@@ -259,7 +276,13 @@ fn unwrap(value: &Value, found: &mut IndexSet<String>, depth: usize) -> Vec<Valu
             && (prop.is_function() || matches!(prop.role(), Some(Role::Plain | Role::Instance)))
     });
     let is_wrapper = cores.iter().any(|core| own_component(core).is_some() || is_unresolved(core));
-    if is_wrapper && !(is_given_code && kind.is_function()) { cores } else { vec![value.clone()] }
+    let name = own_component(kind).and_then(|(name, _)| name).unwrap_or_default();
+    let is_guard = words(&name).iter().any(|word| GUARD_WORDS.contains(&word.as_str()));
+    if is_wrapper && (is_guard || !is_given_code || !kind.is_function()) {
+        cores
+    } else {
+        vec![value.clone()]
+    }
 }
 
 fn is_unresolved(core: &Value) -> bool {

@@ -137,7 +137,7 @@ fn import_admin(dir: &Path, admin: &Path, server: Option<&str>) -> Result<String
     warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
     plan.apply()?;
     let mut lines = plan.changes();
-    lines.push(format!("{server}: {wizards} wizards and {articles} articles, from {pages} pages."));
+    lines.push(format!("Imported for {server}. Pages: {pages}. Wizards: {wizards}. Articles: {articles}."));
     let generated = tillgate_codegen::generate(dir).inspect_err(|_| eprintln!("{}", lines.join("\n")))?;
     lines.push(summary(&generated));
     Ok(lines.join("\n"))

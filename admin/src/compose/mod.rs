@@ -5,7 +5,7 @@ mod wizards;
 
 use std::collections::{BTreeMap, HashSet};
 
-use tillgate_codegen::import::Target;
+use tillgate_codegen::import::{Target, is_id, route_shape};
 use tillgate_core::text::words;
 
 use crate::app::App;
@@ -56,11 +56,16 @@ pub fn guides(sources: &Sources, locales: &Locales, app: &mut App) -> Guides {
 }
 
 impl Composer<'_> {
-    /// What its route calls a page, or else its own first heading, or else its component's name.
+    /// What its route or its help calls a page, or else its own first heading, or else its component's name.
     fn page_title(&self, page: &Page, locale: &str) -> String {
         let headings = page.reach.headings.iter().filter(|(site, _)| site.file == page.site.file);
         let heading = headings.min_by_key(|(site, _)| site.line).map(|(_, text)| &**text);
-        let mut phrases = page.title.as_deref().into_iter().chain(heading);
+        let is_own = |route: &str| route_shape(route) == route_shape(&page.route);
+        let help =
+            self.sources.registries.articles.iter().find(|entry| entry.route.as_deref().is_some_and(is_own));
+        let mut phrases = [page.title.as_deref(), help.and_then(|entry| entry.title.as_deref()), heading]
+            .into_iter()
+            .flatten();
         let stated = phrases.find_map(|phrase| {
             self.locales.translate_somehow(locale, phrase).filter(|text| !text.contains('{'))
         });
@@ -97,9 +102,7 @@ fn slug(text: &str) -> String {
 
 /// An id for a file's name, which no earlier one has.
 fn claim(text: &str, taken: &mut HashSet<String>) -> String {
-    let is_fit = text.len() <= MAX_ID_BYTES
-        && text.starts_with(char::is_alphanumeric)
-        && tillgate_codegen::import::is_id(text);
+    let is_fit = text.len() <= MAX_ID_BYTES && text.starts_with(char::is_alphanumeric) && is_id(text);
     let wanted = if is_fit { text.to_owned() } else { slug(text) };
     let numbered = (2..).map(|number| format!("{wanted}-{number}"));
     [wanted.clone()]

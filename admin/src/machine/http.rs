@@ -28,7 +28,8 @@ impl Request {
     pub fn is_resolved(&self) -> bool {
         let names_something = |url: &String| {
             let path = url.rsplit(BASE_END).next().and_then(|path| path.split('?').next());
-            path.is_some_and(|path| path.contains(char::is_alphabetic)) || url.ends_with([BASE_END, '/'])
+            path.is_some_and(|path| path.contains(char::is_alphabetic))
+                || (url.ends_with([BASE_END, '/']) && url.contains(char::is_alphabetic))
         };
         !self.methods.is_empty() && self.urls.iter().any(names_something)
     }

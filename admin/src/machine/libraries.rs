@@ -142,7 +142,9 @@ impl Machine {
             }
             "swr" | "swr/immutable" | "swr/infinite" | "useSWR" | "useSWRInfinite" if is_swr => {
                 let keys = swr_key(self);
-                for key in keys.alternatives().iter().filter(|key| !key.is_empty()) {
+                for key in
+                    keys.alternatives().iter().filter(|key| !key.is_empty() && key.as_text() != Some(""))
+                {
                     let parts = key.items().unwrap_or_else(|| vec![key.clone()]);
                     if !second
                         .alternatives()

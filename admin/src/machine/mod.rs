@@ -24,7 +24,7 @@ pub use self::value::{HOLE, Ref, Role, Value};
 use crate::app::App;
 use crate::syntax::{Name, Site};
 
-/// For one page. The largest that were tried take under a tenth of this.
+/// For one page, so that code which multiplies without end still gets an answer.
 const MAX_STEPS: usize = 5_000_000;
 
 pub struct Machine {

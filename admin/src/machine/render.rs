@@ -78,7 +78,7 @@ impl Machine {
     fn note_text(&mut self, element: &Ref, kind: &Value) {
         let name = kind.as_text().or(kind.as_library().map(|library| &*library.name)).unwrap_or_default();
         let variant = element.get("variant").unwrap_or_default();
-        let is_heading = matches!(name, "h1" | "h2" | "h3" | "title" | "Title" | "Heading")
+        let is_heading = matches!(name, "h1" | "h2" | "title" | "Title" | "Heading")
             || matches!(variant.as_text(), Some("h1" | "h2" | "h3" | "h4"));
         let is_frame = match kind.role() {
             Some(Role::Function(function, _)) => function.name.as_deref().unwrap_or_default(),

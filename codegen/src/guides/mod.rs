@@ -136,3 +136,39 @@ pub fn files_under(folder: &Path) -> Vec<PathBuf> {
     };
     visible_entries(folder).into_iter().flat_map(inside).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::compile::compile;
+    use crate::diagnostics::Report;
+    use crate::manifest::Source;
+    use crate::project::write_file;
+
+    #[test]
+    fn under_a_substituted_spec_only_what_was_assumed_may_be_missing() {
+        let dir = tempfile::tempdir().unwrap();
+        for (name, text) in [
+            (
+                "server.yaml",
+                "name: a\nspec: own.yaml\nassumed: [GET /rates]\ntools: {get_rates: {operation: GET /rates}}",
+            ),
+            ("other.yaml", "openapi: 3.0.3\npaths: {/plans: {get: {}}}"),
+            (
+                "wizards/w.yaml",
+                "title: Use get_rates\nsteps:\n- {title: A, operations: [GET /rates]}\n- {title: B, operations: [GET /fees]}",
+            ),
+        ] {
+            write_file(&dir.path().join(name), text.as_bytes()).unwrap();
+        }
+        let mut report = Report::default();
+        let source = Source::read(&dir.path().join("server.yaml"), &mut report).unwrap();
+        compile(&source, Some(&dir.path().join("other.yaml")), &mut report).unwrap();
+        let [errors, warnings] = [report.errors, report.warnings].map(|all| {
+            all.iter()
+                .filter_map(|one| Some(one.place.split_once("w.yaml:")?.1.to_owned()))
+                .collect::<Vec<_>>()
+        });
+        assert_eq!(errors, ["4"]);
+        assert_eq!(warnings, ["3", "1"]);
+    }
+}

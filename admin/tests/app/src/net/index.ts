@@ -1,0 +1,3 @@
+export * from "./client";
+export { default as terminals } from "./terminals";
+export * as rates from "./rates";

@@ -1,0 +1,3 @@
+export { default as Rates } from "./Rates";
+export { PartnersPage as Partners } from "./Partners";
+export * from "./TerminalList";
