@@ -87,6 +87,10 @@ impl Machine {
                 let source = self.eval(source, scope);
                 source.known_text().map_or(Value::Unknown, |specifier| self.import(&specifier.into(), *site))
             }
+            Expr::Imported(module, name, site) => {
+                let module = self.eval(module, scope);
+                self.imported(&module, name, *site)
+            }
             Expr::Assign(sides) => {
                 let value = self.eval(&sides[1], scope);
                 self.assign(&sides[0], value.clone(), scope);

@@ -16,7 +16,7 @@ mod value;
 
 use std::collections::{HashMap, VecDeque};
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 
 pub use self::http::{BASE_END, Request};
 use self::scope::Scope;
@@ -34,10 +34,12 @@ pub struct Machine {
     loading: Vec<(Name, usize, usize)>,
     calls: Vec<calls::Call>,
     run: Run,
+    /// Whether names are being listed as against used. Those may be types, which are no loss.
+    is_listing: bool,
 }
 
 /// The value of each React context that has a provider.
-pub type Contexts = HashMap<Value, Value>;
+pub type Contexts = IndexMap<Value, Value>;
 
 /// What was reached from one starting point.
 #[derive(Default)]
@@ -59,12 +61,19 @@ struct Run {
     handed_over: IndexSet<Value>,
     pending: VecDeque<Value>,
     uses: HashMap<Site, usize>,
-    results: HashMap<(Value, Option<Vec<Value>>), Value>,
+    results: IndexMap<(Value, Option<Vec<Value>>), Value>,
 }
 
 impl Machine {
     pub fn new(app: App) -> Self {
-        Self { app, modules: HashMap::new(), loading: Vec::new(), calls: Vec::new(), run: Run::default() }
+        Self {
+            app,
+            modules: HashMap::new(),
+            loading: Vec::new(),
+            calls: Vec::new(),
+            run: Run::default(),
+            is_listing: false,
+        }
     }
 
     /// Everything that `start` leads to.

@@ -8,7 +8,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::{Machine, Ref, Role, Value};
 use crate::app::{Content, Imported};
-use crate::syntax::{Expr, Name, Site, Statement, export_name, exported};
+use crate::syntax::{Expr, Import, Name, Site, Statement, export_name, exported};
 
 #[derive(Clone, Default)]
 pub struct Scope(Rc<Frame>);
@@ -107,6 +107,34 @@ impl Machine {
         }
     }
 
+    /// Says so when a file of the app's lacks the name, since all that the name would call is lost.
+    pub(super) fn imported(&mut self, module: &Value, name: &str, site: Site) -> Value {
+        let Some(&Role::Module(file)) = module.role() else { return self.member(module, name) };
+        self.export(file, name).unwrap_or_else(|| {
+            let mut passed_on = None;
+            for exporter in self.exporters(file) {
+                let Content::Code(code) = self.app.content(exporter) else { return Value::Unknown };
+                let is_package =
+                    |star: &&Import| matches!(self.app.import(&star.specifier, star.site), Imported::Package);
+                passed_on =
+                    passed_on.or(code.stars.iter().find(is_package).map(|star| star.specifier.clone()));
+            }
+            if passed_on.is_none() && !self.is_listing {
+                let message =
+                    format!("{} exports no `{name}`, so what that calls is left out.", self.app.name(file));
+                self.app.warn(site, message);
+            }
+            passed_on.map_or(Value::Unknown, |package| Value::library(&package, name, Value::Unknown))
+        })
+    }
+
+    fn listing<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.is_listing, true);
+        let result = work(self);
+        self.is_listing = outer;
+        result
+    }
+
     pub fn module(file: usize) -> Value {
         Ref::new(Role::Module(file), Site { file, line: 1 }).into()
     }
@@ -176,7 +204,9 @@ impl Machine {
         let bindings: Vec<Name> =
             self.exporters(file).into_iter().flat_map(|file| self.module_scope(file).names()).collect();
         let names = bindings.iter().filter_map(|binding| export_name(binding));
-        names.filter_map(|name| Some((name.into(), self.export(file, name)?))).collect()
+        self.listing(|machine| {
+            names.filter_map(|name| Some((name.into(), machine.export(file, name)?))).collect()
+        })
     }
 
     /// The values that a file has at its top, by name.
@@ -186,7 +216,7 @@ impl Machine {
             .names()
             .into_iter()
             .filter(|name| is_wanted(name))
-            .map(|name| (self.lookup(&name, &scope), name));
+            .map(|name| (self.listing(|machine| machine.lookup(&name, &scope)), name));
         all.map(|(value, name)| (export_name(&name).map_or(name.clone(), Name::from), value)).collect()
     }
 }

@@ -91,7 +91,7 @@ impl Value {
         match all.len() {
             0 => Self::Nothing,
             1 => all[0].clone(),
-            ..=MAX_ALTERNATIVES => Self::Either(all.into_iter().collect()),
+            2..=MAX_ALTERNATIVES => Self::Either(all.into_iter().collect()),
             _ => Self::Either(all.into_iter().take(MAX_ALTERNATIVES - 1).chain([Self::Unknown]).collect()),
         }
     }

@@ -4,7 +4,10 @@ use std::rc::Rc;
 
 use oxc_ast::ast::{self, BindingPatternKind as Pattern, Declaration};
 
-use super::{ARGUMENTS, Class, Expr, Field, Function, Lowering, Name, Statement, bind, member, name, text};
+use super::{
+    ARGUMENTS, Class, Expr, Field, Function, Lowering, Name, Site, Statement, bind, export_name, member,
+    name, text,
+};
 
 impl Lowering {
     pub(super) fn declaration(&mut self, declaration: &Declaration, out: &mut Vec<Statement>) {
@@ -26,9 +29,34 @@ impl Lowering {
                 });
                 Expr::Object(members.collect(), self.site(choices.span))
             }
+            Declaration::TSModuleDeclaration(namespace) => {
+                let Some(ast::TSModuleDeclarationBody::TSModuleBlock(block)) = &namespace.body else {
+                    return;
+                };
+                return out.push(bind(
+                    &namespace.id.name(),
+                    self.namespace(&block.body, self.site(namespace.span)),
+                ));
+            }
             _ => return,
         };
         out.extend(declaration.id().map(|id| bind(&id.name, value)));
+    }
+
+    /// As a function that is called at once, and returns what the namespace exports.
+    fn namespace(&mut self, statements: &[ast::Statement], site: Site) -> Expr {
+        let (mut body, mut fields) = (Vec::new(), Vec::new());
+        for statement in self.block(statements) {
+            let export =
+                if let Statement::Let(binding, _) = &statement { export_name(binding) } else { None };
+            match export {
+                Some(export) => fields.push(Field::Named(text(export), name(export))),
+                None => body.push(statement),
+            }
+        }
+        body.push(Statement::Return(Expr::Object(fields, site)));
+        let function = Function { name: None, site, is_arrow: true, is_getter: false, body };
+        Expr::Call(Box::new(Expr::Function(Rc::new(function))), Vec::new(), site)
     }
 
     /// Destructuring, as one plain binding for each name.

@@ -74,6 +74,8 @@ pub enum Expr {
     Call(Box<Expr>, Vec<Expr>, Site),
     Element(Box<Expr>, Vec<Field>, Site),
     Import(Box<Expr>, Site),
+    /// What an `import` declaration takes from a module.
+    Imported(Box<Expr>, Name, Site),
     Assign(Box<[Expr; 2]>),
 }
 

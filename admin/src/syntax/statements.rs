@@ -109,14 +109,12 @@ impl Lowering {
         }
         let module = self.import(&import.source.value, import.span, true);
         let module = self.temporary(module, out);
+        let imported =
+            |export: &str| Expr::Imported(Box::new(name(&module)), export.into(), self.site(import.span));
         out.extend(import.specifiers.iter().flatten().map(|specifier| {
             let value = match specifier {
-                ast::ImportDeclarationSpecifier::ImportSpecifier(named) => {
-                    member(name(&module), &named.imported.name())
-                }
-                ast::ImportDeclarationSpecifier::ImportDefaultSpecifier(_) => {
-                    member(name(&module), "default")
-                }
+                ast::ImportDeclarationSpecifier::ImportSpecifier(named) => imported(&named.imported.name()),
+                ast::ImportDeclarationSpecifier::ImportDefaultSpecifier(_) => imported("default"),
                 ast::ImportDeclarationSpecifier::ImportNamespaceSpecifier(_) => name(&module),
             };
             bind(&specifier.local().name, value)

@@ -98,6 +98,17 @@ fn class_components_and_static_services_are_followed() {
 }
 
 #[test]
+fn a_namespace_is_followed_and_a_name_that_is_not_exported_is_reported() {
+    let project = page(
+        "import { Rates, gone } from './api';
+         const Page = () => <a onClick={() => Rates.add()} onBlur={() => gone.remove()} />;",
+    );
+    project.write("app/src/api.ts", "export namespace Rates { const root = '/rates'; export const add = () => fetch(root, { method: 'POST' }); }");
+    assert_has(&project.import().unwrap(), &["App.tsx:4: src/api.ts exports no `gone`"]);
+    assert_eq!(project.wizards(), ["/p: POST /rates"]);
+}
+
+#[test]
 fn code_that_calls_itself_is_followed_to_an_end() {
     check(
         "const retry = (options) => axios.post('/rates').catch(() => retry({ ...options }));

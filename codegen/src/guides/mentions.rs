@@ -22,6 +22,16 @@ const VERBS: [&str; 14] = [
 ];
 const WORDS_FOR_TOOL: [&str; 4] = ["tool", "tools", "инструмент", "инструментом"];
 const WORDS_FOR_CALL: [&str; 4] = ["call", "invoke", "вызовите", "вызови"];
+/// The runtime's own arguments, result fields and outcomes.
+const OWN_NAMES: [&str; 7] = [
+    "operation_id",
+    "organization_id",
+    "include_admin_only",
+    "repeat_of",
+    "write_id",
+    "already_done",
+    "needs_approval",
+];
 const MAX_SLIPS: usize = 2;
 
 /// A snake_case name in a line, with what surrounds it.
@@ -42,7 +52,7 @@ impl Reader<'_> {
             .chain(VERBS)
             .collect();
         let vocabulary = LazyCell::new(|| {
-            let mut names = HashSet::new();
+            let mut names: HashSet<&str> = OWN_NAMES.into_iter().chain([&*server.prefix]).collect();
             spec.nodes().for_each(|top| collect_names(top.value, &mut names));
             names.extend(server.operations.iter().map(|entry| entry.operation.domain.as_str()));
             for tool in &server.tools {
