@@ -1,6 +1,7 @@
 //! The app's pages, found through its routes.
 
 use indexmap::IndexSet;
+use tillgate_codegen::import::route_shape;
 use tillgate_core::text::words;
 
 use crate::machine::{Contexts, HOLE, Machine, Reach, Role, Value};
@@ -40,8 +41,8 @@ struct Finder<'a> {
     seen: IndexSet<Value>,
     /// Whether some list of routes couldn't be followed.
     has_gap: bool,
-    /// The routes that have others inside, each with how many pages those are.
-    layouts: Vec<(Page, usize)>,
+    /// The routes that have others inside.
+    layouts: Vec<Page>,
 }
 
 pub fn pages(machine: &mut Machine) -> Vec<Page> {
@@ -73,12 +74,15 @@ pub fn pages(machine: &mut Machine) -> Vec<Page> {
         finder.loose_tables(&top);
     }
     // A layout around most of the app is its frame. Any other is a page with tabs.
-    let total = finder.pages.len();
-    for (layout, _) in
-        std::mem::take(&mut finder.layouts).into_iter().filter(|(_, inside)| inside * 2 <= total)
-    {
-        finder.add(layout, false);
-    }
+    let mut layouts = std::mem::take(&mut finder.layouts);
+    layouts.retain(|layout| {
+        let inside = finder
+            .pages
+            .iter()
+            .filter(|page| route_shape(&page.route).starts_with(&route_shape(&layout.route)));
+        inside.count() * 2 <= finder.pages.len()
+    });
+    layouts.into_iter().for_each(|layout| finder.add(layout, false));
     finder.pages
 }
 
@@ -169,8 +173,6 @@ impl Finder<'_> {
         inner.append(&mut reach.routes);
         own.contexts = std::mem::take(&mut reach.contexts);
 
-        let earlier = self.pages.len();
-        let mut layout = None;
         match component {
             Some((component, site)) if inner.is_empty() || route.field("path").is_some() => {
                 let route_path = own.path.trim_end_matches('*').trim_end_matches('/');
@@ -184,7 +186,7 @@ impl Finder<'_> {
                 };
                 match inner.is_empty() {
                     true => self.add(page, own.path == "/*"),
-                    false => layout = Some(page),
+                    false => self.layouts.push(page),
                 }
             }
             None if cores.iter().any(is_unresolved) => {
@@ -196,7 +198,6 @@ impl Finder<'_> {
         }
 
         inner.iter().for_each(|route| self.route(route, &own));
-        self.layouts.extend(layout.map(|page| (page, self.pages.len() - earlier)));
     }
 
     /// A layout and its index route are one page. What shows for an unknown address is none.

@@ -159,6 +159,22 @@ fn route_objects_and_version_5_routes_are_read() {
 }
 
 #[test]
+fn a_layout_is_a_page_unless_it_frames_most_of_the_app() {
+    let project = app(
+        "const Frame = () => <a onClick={() => axios.delete('/session')} />;
+         const Tabs = () => <a onClick={() => axios.post('/rates')} />;
+         const Blank = () => <p />;
+         const routes = () => createBrowserRouter([{ path: '/app', Component: Frame, children: [
+           { index: true, Component: Blank },
+           { path: 'rates', Component: Tabs, children: [{ path: 'history', Component: Blank }] },
+         ] }]);
+         export default () => <><RouterProvider router={routes()} /><RouterProvider router={routes(1)} /></>;",
+    );
+    project.import().unwrap();
+    assert_eq!(project.wizards(), ["/app/rates: POST /rates"]);
+}
+
+#[test]
 fn a_wizard_registry_decides_which_pages_are_wizards() {
     let project = app(
         "export const WIZARDS = [
