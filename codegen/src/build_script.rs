@@ -30,7 +30,11 @@ fn build_all(wanted: impl Fn(&str) -> bool) -> Result<Vec<Diagnostic>, Errors> {
         if let Some(files) = build_one(source, &mut report) {
             write_tree(&Path::new(&out).join(source.folder()), &files)?;
             let tools = files.get(crate::surface::SURFACE_FILE).map(|text| crate::surface::tool_names(text));
-            tools.iter().flatten().for_each(|name| println!("cargo::rustc-cfg=tillgate_tool={name:?}"));
+            for name in tools.iter().flatten() {
+                println!("cargo::rustc-cfg=tillgate_tool={name:?}");
+                // For a crate whose servers have tools of the same name.
+                println!("cargo::rustc-cfg=tillgate_tool=\"{}/{name}\"", source.folder());
+            }
         }
     }
     report.finish(Some(())).map(|((), warnings)| warnings)

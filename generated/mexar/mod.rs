@@ -36,13 +36,17 @@ pub mod tools {
     pub mod customers {
         include!("tools/customers.rs");
     }
+    pub use self::customers::*;
     pub mod departments {
         include!("tools/departments.rs");
     }
+    pub use self::departments::*;
     pub mod reference {
         include!("tools/reference.rs");
     }
+    pub use self::reference::*;
     pub mod transactions {
         include!("tools/transactions.rs");
     }
+    pub use self::transactions::*;
 }

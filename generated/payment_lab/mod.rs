@@ -37,7 +37,9 @@ pub mod tools {
     pub mod accounts {
         include!("tools/accounts.rs");
     }
+    pub use self::accounts::*;
     pub mod transactions {
         include!("tools/transactions.rs");
     }
+    pub use self::transactions::*;
 }

@@ -92,37 +92,49 @@ pub mod tools {
     pub mod card_refresher {
         include!("tools/card_refresher.rs");
     }
+    pub use self::card_refresher::*;
     pub mod certificates {
         include!("tools/certificates.rs");
     }
+    pub use self::certificates::*;
     pub mod environments {
         include!("tools/environments.rs");
     }
+    pub use self::environments::*;
     pub mod events {
         include!("tools/events.rs");
     }
+    pub use self::events::*;
     pub mod gateways {
         include!("tools/gateways.rs");
     }
+    pub use self::gateways::*;
     pub mod merchant_profiles {
         include!("tools/merchant_profiles.rs");
     }
+    pub use self::merchant_profiles::*;
     pub mod network_tokenization {
         include!("tools/network_tokenization.rs");
     }
+    pub use self::network_tokenization::*;
     pub mod payment_methods {
         include!("tools/payment_methods.rs");
     }
+    pub use self::payment_methods::*;
     pub mod protection {
         include!("tools/protection.rs");
     }
+    pub use self::protection::*;
     pub mod sca {
         include!("tools/sca.rs");
     }
+    pub use self::sca::*;
     pub mod sub_merchants {
         include!("tools/sub_merchants.rs");
     }
+    pub use self::sub_merchants::*;
     pub mod transactions {
         include!("tools/transactions.rs");
     }
+    pub use self::transactions::*;
 }

@@ -77,61 +77,81 @@ pub mod tools {
     pub mod ai_tools {
         include!("tools/ai_tools.rs");
     }
+    pub use self::ai_tools::*;
     pub mod anti_fraud {
         include!("tools/anti_fraud.rs");
     }
+    pub use self::anti_fraud::*;
     pub mod audit_log {
         include!("tools/audit_log.rs");
     }
+    pub use self::audit_log::*;
     pub mod blacklists {
         include!("tools/blacklists.rs");
     }
+    pub use self::blacklists::*;
     pub mod cards {
         include!("tools/cards.rs");
     }
+    pub use self::cards::*;
     pub mod clients {
         include!("tools/clients.rs");
     }
+    pub use self::clients::*;
     pub mod currencies {
         include!("tools/currencies.rs");
     }
+    pub use self::currencies::*;
     pub mod fx_rates {
         include!("tools/fx_rates.rs");
     }
+    pub use self::fx_rates::*;
     pub mod invoices {
         include!("tools/invoices.rs");
     }
+    pub use self::invoices::*;
     pub mod ledger {
         include!("tools/ledger.rs");
     }
+    pub use self::ledger::*;
     pub mod limits {
         include!("tools/limits.rs");
     }
+    pub use self::limits::*;
     pub mod marketplace {
         include!("tools/marketplace.rs");
     }
+    pub use self::marketplace::*;
     pub mod organizations {
         include!("tools/organizations.rs");
     }
+    pub use self::organizations::*;
     pub mod partners {
         include!("tools/partners.rs");
     }
+    pub use self::partners::*;
     pub mod pricing_plans {
         include!("tools/pricing_plans.rs");
     }
+    pub use self::pricing_plans::*;
     pub mod providers {
         include!("tools/providers.rs");
     }
+    pub use self::providers::*;
     pub mod routing {
         include!("tools/routing.rs");
     }
+    pub use self::routing::*;
     pub mod terminals {
         include!("tools/terminals.rs");
     }
+    pub use self::terminals::*;
     pub mod transactions {
         include!("tools/transactions.rs");
     }
+    pub use self::transactions::*;
     pub mod wallets {
         include!("tools/wallets.rs");
     }
+    pub use self::wallets::*;
 }

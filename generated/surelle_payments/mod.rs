@@ -44,10 +44,13 @@ pub mod tools {
     pub mod payment_links {
         include!("tools/payment_links.rs");
     }
+    pub use self::payment_links::*;
     pub mod saved_cards {
         include!("tools/saved_cards.rs");
     }
+    pub use self::saved_cards::*;
     pub mod transactions {
         include!("tools/transactions.rs");
     }
+    pub use self::transactions::*;
 }

@@ -12,7 +12,7 @@ use crate::curate::{Server, Tool};
 
 pub struct Emitted {
     pub files: Files,
-    /// The `mod` items that bring the files in.
+    /// The `mod` items that bring the files in. Each is re-exported, since another spec may name its domain otherwise.
     pub modules: Vec<TokenStream>,
     /// A reference to each listed tool's descriptor, in the manifest's order.
     pub descriptors: Vec<TokenStream>,
@@ -39,7 +39,7 @@ pub fn emit(server: &Server) -> Emitted {
         });
         let path = format!("tools/{module}.rs");
         files.insert(path.clone(), rust(items.collect()));
-        modules.push(quote!(pub mod #module { include!(#path); }));
+        modules.push(quote!(pub mod #module { include!(#path); } pub use self::#module::*;));
     }
     Emitted { files, modules, descriptors: descriptors.into_values().collect() }
 }
