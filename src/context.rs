@@ -62,6 +62,8 @@ impl Caller {
 pub struct Context {
     pub server: Arc<Server>,
     pub caller: Caller,
+    /// Whether the client keeps a session. Without one, a call must not change the list of tools.
+    pub has_session: bool,
     pub(crate) cancelled: CancellationToken,
     pub(crate) started: Instant,
     /// By the binding of their question.
@@ -73,6 +75,7 @@ impl Context {
     pub fn new(server: Arc<Server>, caller: Caller) -> Self {
         Self {
             cancelled: server.closing.child_token(),
+            has_session: false,
             started: Instant::now(),
             answers: Mutex::default(),
             trail: Mutex::default(),

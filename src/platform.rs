@@ -1,24 +1,34 @@
 //! Where a platform's own behaviour joins the pipeline.
 
+use std::any::Any;
+
 use async_trait::async_trait;
 use serde_json::{Map, Value};
 
-use crate::{Call, Context, Flow, Operation, Outcome, TokenSource};
+use crate::{Call, Context, Flow, Operation, Outcome, Server, TokenSource};
 
 /// Hooks around every call, by whichever route it came. They are listed in the order in which they run.
 #[async_trait]
-pub trait Platform: Send + Sync + 'static {
+pub trait Platform: Any + Send + Sync {
     /// Runs before the first request is read. An error stops the server.
     async fn start(&self, _context: &Context) -> Result<(), String> {
         Ok(())
     }
+
+    /// Runs beside the requests while the server serves, and holds none of them up.
+    async fn accompany(&self, _context: &Context) {}
 
     /// What stands between this account and an operation, for search and describe.
     fn access(&self, _operation: &Operation) -> Option<Access> {
         None
     }
 
-    /// May fill in the tenant, rewrite the input or refuse. The input is validated afterwards.
+    /// Whether [`Self::prepare`] may find that a call of this write only reads. The policy on writes then waits for it.
+    fn may_only_read(&self, _operation: &Operation) -> bool {
+        false
+    }
+
+    /// May fill in the tenant, rewrite the input, lower the effect or refuse. The input is validated afterwards.
     async fn prepare(&self, _context: &Context, _call: &mut Call) -> Flow<()> {
         Ok(())
     }
@@ -41,8 +51,21 @@ pub trait Platform: Send + Sync + 'static {
     /// Told when a person has approved a write.
     fn approved(&self, _context: &Context, _call: &Call) {}
 
+    /// Runs once a write is recorded. The fields that it returns, such as a one-time token, join the
+    /// JSON body without being part of the write's identity.
+    async fn seal(&self, _context: &Context, _call: &Call) -> Flow<Map<String, Value>> {
+        Ok(Map::new())
+    }
+
     /// May add to the outcome of a request that was sent. Its data is masked already.
     async fn conclude(&self, _context: &Context, _call: &Call, _outcome: &mut Outcome) {}
+}
+
+impl Server {
+    /// The server's platform, if it is a `P`: this is how an extension shares its state.
+    pub fn platform<P: Platform>(&self) -> Option<&P> {
+        (self.platform.as_ref() as &dyn Any).downcast_ref()
+    }
 }
 
 /// A platform that the manifest describes in full.

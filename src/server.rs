@@ -81,6 +81,11 @@ impl Server {
         self.policy.obstacle(operation, operation.effect).is_none()
     }
 
+    /// Whether a call of the operation is made in a tenant.
+    pub fn takes_tenant(&self, operation: &Operation) -> bool {
+        self.catalog.details(operation).rules.tenant
+    }
+
     /// `<prefix>_<name>`.
     pub fn tool_name(&self, name: &str) -> String {
         format!("{}_{name}", self.definition.prefix)
@@ -108,6 +113,13 @@ impl Server {
         let mut request = Request::new(Method::Post, url);
         request.set_body("application/json", body.to_string().into_bytes());
         self.transport.exchange(&request).await.map_err(|failure| failure.reason)
+    }
+
+    /// Under `--sandbox`, what a route of the stand-in's own answers.
+    pub async fn read_sandbox(&self, path: &str) -> Option<serde_json::Value> {
+        let base = self.base_url(None).ok().filter(|_| self.variables.is_sandboxed())?;
+        let request = Request::new(Method::Get, format!("{base}{path}").parse().ok()?);
+        Some(self.transport.exchange(&request).await.ok()?.json())
     }
 
     /// The URL that paths are appended to, given an operation's own server if it has one.

@@ -23,6 +23,11 @@ pub trait TokenSource: Send + Sync {
     /// A token that is valid as far as is known. Calls that arrive together must share one sign-in.
     async fn token(&self, context: &Context) -> Flow<SecretString>;
 
+    /// Whether this 401 is the token's fault, where other credentials travel with it.
+    fn is_to_blame(&self, _refusal: &crate::Reply) -> bool {
+        true
+    }
+
     /// The platform answered 401 to this token, so the next must be another.
     async fn reject(&self, token: &SecretString);
 }

@@ -80,7 +80,10 @@ async fn dispatch(server: &Arc<Server>, options: Options) -> Result<ExitCode, St
             server.platform.start(&context).await?;
             match options.hand_written {
                 Some((name, matches)) => run_hand_written(&context, &name, &matches).await,
-                None => serve(server).await.map(|()| ExitCode::SUCCESS),
+                None => {
+                    tokio::spawn(async move { context.server.platform.accompany(&context).await });
+                    serve(server).await.map(|()| ExitCode::SUCCESS)
+                }
             }
         }
     }

@@ -56,7 +56,7 @@ impl Asker for Client {
 }
 
 impl Client {
-    fn is_stateless(&self) -> bool {
+    pub fn is_stateless(&self) -> bool {
         self.request.protocol_version().is_some_and(|version| version >= ProtocolVersion::V_2026_07_28)
     }
 

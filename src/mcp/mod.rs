@@ -34,10 +34,11 @@ impl Handler {
         responses: Option<InputResponses>,
         state: Option<String>,
     ) -> Result<Performed<InputRequiredResult>, ErrorData> {
-        let context = Context::new(self.server.clone(), Caller::local());
+        let mut context = Context::new(self.server.clone(), Caller::local());
         let (by_client, cancelled) = (request.ct.clone(), context.cancelled.clone());
         let mut client =
             Client { request, responses: responses.unwrap_or_default(), state, is_local: self.is_local };
+        context.has_session = !client.is_stateless();
         let mut work = self.server.calls.spawn(async move { task.perform(&context, &mut client).await });
         let _if_abandoned = cancelled.clone().drop_guard();
         let ended = match by_client.run_until_cancelled(&mut work).await {

@@ -29,8 +29,11 @@ pub async fn run(context: &Context, mut call: Call) -> Flow<Outcome> {
     let ended = async {
         let request = prepare(context, &mut call).await?;
         facts.tenant.clone_from(&call.tenant);
-        let cleared = gate::pass(context, &call, request, &mut facts).await?;
-        let delivery = send::deliver(context, &call, &cleared).await;
+        let mut cleared = gate::pass(context, &call, request, &mut facts).await?;
+        let delivery = match cleared.seal(context, &call).await {
+            Ok(()) => send::deliver(context, &call, &cleared).await,
+            Err(halt) => Delivery::Halted(halt),
+        };
         facts.note(context, &delivery);
         let mut outcome = reply::conclude(context, &call, cleared, delivery).await?;
         context.server.platform.conclude(context, &call, &mut outcome).await;
@@ -60,14 +63,22 @@ pub async fn fetch(context: &Context, mut call: Call) -> Flow<Value> {
 async fn prepare(context: &Context, call: &mut Call) -> Flow<Request> {
     let server = &context.server;
     // First, so that what is switched off can't cause even a look-up.
-    server.policy.check(context, call)?;
-    if call.effect != Effect::Read && call.is_for_reads {
-        let tool = server.tool_name("call_operation");
-        return Err(Halt::refused(format!("{} is a write. Use {tool}.", call.operation.route())));
+    match server.platform.may_only_read(call.operation) {
+        true => permit(context, &Call { effect: Effect::Read, ..call.clone() })?,
+        false => permit(context, call)?,
     }
     arguments::settle_tenant(server, call)?;
     server.platform.prepare(context, call).await?;
-    server.policy.check(context, call)?;
+    permit(context, call)?;
     arguments::check(server, call)?;
     request::build(server, call, &call.input)
+}
+
+fn permit(context: &Context, call: &Call) -> Flow<()> {
+    context.server.policy.check(context, call)?;
+    if call.effect != Effect::Read && call.is_for_reads {
+        let tool = context.server.tool_name("call_operation");
+        return Err(Halt::refused(format!("{} is a write. Use {tool}.", call.operation.route())));
+    }
+    Ok(())
 }

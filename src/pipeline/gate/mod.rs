@@ -51,6 +51,22 @@ impl Cleared {
         }
     }
 
+    /// Adds to a write what the platform's hook can get only now.
+    pub async fn seal(&mut self, context: &Context, call: &Call) -> Flow<()> {
+        if self.claim.is_none() {
+            return Ok(());
+        }
+        let fields = context.server.platform.seal(context, call).await?;
+        if !fields.is_empty() {
+            let mut body: crate::Arguments =
+                serde_json::from_slice(self.request.body.as_deref().unwrap_or(&[]))
+                    .map_err(|_| Halt::refused("`body` must be a JSON object."))?;
+            body.extend(fields);
+            self.request.body = Some(serde_json::Value::Object(body).to_string().into());
+        }
+        Ok(())
+    }
+
     pub fn request(&self) -> &Request {
         &self.request
     }

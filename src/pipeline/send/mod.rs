@@ -115,7 +115,8 @@ impl Sender<'_> {
                 Some(_) => exchange.await,
                 None => context.unless_cancelled(exchange).await?,
             };
-            match lease.filter(|_| heard.as_ref().is_ok_and(|reply| reply.status == 401)) {
+            let refusal = heard.as_ref().ok().filter(|reply| reply.status == 401);
+            match lease.filter(|(source, _)| refusal.is_some_and(|reply| source.is_to_blame(reply))) {
                 Some((source, token)) if std::mem::take(&mut self.may_renew) => source.reject(&token).await,
                 _ => return Ok(heard),
             }
