@@ -10,8 +10,8 @@ actionlint .github/workflows/*.yml codegen/src/scaffold/templates/ci.yml.txt
 from_conda python python=3.14 pip
 pip install --quiet --root-user-action ignore ruff==0.17.8 mypy==2.5.0 types-PyYAML -r tests/interop/requirements.txt
 mapfile -t scripts < <(git ls-files '*.py')
-ruff check --no-cache --line-length 120 "${scripts[@]}"
-ruff format --no-cache --line-length 120 --check "${scripts[@]}"
+ruff check --no-cache "${scripts[@]}"
+ruff format --no-cache --check "${scripts[@]}"
 # Tests need no annotations, and the peers that the benchmark installs are not here.
 mapfile -t annotated < <(git ls-files '*.py' ':!tests/interop')
 mypy --strict --ignore-missing-imports --cache-dir "$TILLGATE_TOOLS/mypy" --explicit-package-bases "${annotated[@]}"

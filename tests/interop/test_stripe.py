@@ -56,10 +56,13 @@ async def connect(server, url, state, mode="auto"):
         yield agent
 
 
+def ask_the_platform(url, form=None):
+    with urllib.request.urlopen(urllib.request.Request(url, form, {"Authorization": f"Bearer {KEY}"})) as reply:
+        return json.load(reply)
+
+
 def refunds_on_the_platform(url, charge):
-    request = urllib.request.Request(f"{url}/v1/refunds?charge={charge}", headers={"Authorization": f"Bearer {KEY}"})
-    with urllib.request.urlopen(request) as reply:
-        return [refund["amount"] for refund in json.load(reply)["data"]]
+    return [refund["amount"] for refund in ask_the_platform(f"{url}/v1/refunds?charge={charge}")["data"]]
 
 
 @both_eras
@@ -122,9 +125,7 @@ async def test_lost_replies_refund_once_where_keys_are_honoured(seahaven, lossy_
 
 async def test_a_lost_reply_refunds_once_where_keys_are_ignored(localstripe, lossy_proxy, tmp_path):
     card = "card[number]=4242424242424242&card[exp_month]=12&card[exp_year]=2040&card[cvc]=123"
-    request = urllib.request.Request(f"{localstripe}/v1/tokens", card.encode(), {"Authorization": f"Bearer {KEY}"})
-    with urllib.request.urlopen(request) as reply:
-        token = json.load(reply)["id"]
+    token = ask_the_platform(f"{localstripe}/v1/tokens", card.encode())["id"]
     proxy = lossy_proxy(localstripe, losses=1)
     # A drafted manifest has no `valid_for`.
     async with connect("STRIPE_DRAFTED", proxy.url, tmp_path) as agent:
