@@ -37,7 +37,10 @@ categories:
       protection_forward_claim, protection_create_provider, sca_authenticate, card_refresher_inquiry]
   payment_method_tokenization:
     flag: PAYMENT_METHOD_TOKENIZATION_ENABLED
-    card_data: true
+    # A charge can carry a card too, and then needs this flag beside its own.
+    card_fields: [body.payment_method.credit_card, body.payment_method.bank_account, body.payment_method.apple_pay,
+      body.payment_method.google_pay, body.transaction.credit_card,
+      body.transaction.apple_pay.test_card_number, body.transaction.google_pay.test_card_number]
     operations: [payment_method_create, payment_method_recache]
   # Everything else, so that an operation that nobody has placed is off.
   administrative:

@@ -103,6 +103,12 @@ impl Masker {
         text.len() >= MIN_LONG_DIGITS && !card_ranges(text, self.classify(name, parent)).is_empty()
     }
 
+    /// Whether `text`, as the value of this field, is a card's security code.
+    pub fn is_security_code(&self, text: &str, name: &str, parent: &str) -> bool {
+        let is_shaped = (3..=4).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_digit());
+        is_shaped && self.classify(name, parent) == Field::Code
+    }
+
     fn classify(&self, name: &str, parent: &str) -> Field {
         let is_among = |patterns: &[String]| patterns.iter().any(|pattern| glob_matches(pattern, name));
         match fields::classify(name, parent) {

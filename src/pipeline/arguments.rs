@@ -1,7 +1,7 @@
 //! Checks a call's input, and converts it to the forms that the spec asks for.
 
 use serde_json::{Map, Value, json};
-use tillgate_core::catalog::{Details, Effect, Location, Unit, is_reserved_header};
+use tillgate_core::catalog::{Category, Details, Effect, Location, Unit, is_reserved_header};
 use tillgate_core::schema::{Kind, View, conform};
 use tillgate_core::text::{is_bidi_override, plain};
 use tillgate_core::{FieldPath, Step};
@@ -208,6 +208,9 @@ struct Inspector<'a> {
 impl Inspector<'_> {
     fn visit(&mut self, value: &Value, name: &str, parent: &str) {
         self.bytes += 1;
+        if let Some(category) = self.card_category().filter(|category| !self.server.policy.is_on(category)) {
+            return self.problems.push((self.place.clone(), needs_flag(category)));
+        }
         match value {
             Value::String(text) => self.text(text, name, parent),
             Value::Number(number) => self.text(number.as_str(), name, parent),
@@ -230,6 +233,16 @@ impl Inspector<'_> {
         }
     }
 
+    /// The category whose flag decides whether card data may stand here.
+    fn card_category(&self) -> Option<&Category> {
+        let is_around = |field: &FieldPath| {
+            let (own, here) = (field.steps(), self.place.steps());
+            let is_same = |(a, b): (&Step, &Step)| a == b || matches!(b, Step::Index(at) if a.takes(*at));
+            own.len() <= here.len() && own.iter().zip(here).all(is_same)
+        };
+        self.server.profile.categories.iter().find(|category| category.card_fields.iter().any(is_around))
+    }
+
     fn text(&mut self, text: &str, name: &str, parent: &str) {
         self.bytes += text.len();
         if self.bytes > MAX_INPUT_BYTES || self.problems.len() > MAX_PROBLEMS {
@@ -240,12 +253,23 @@ impl Inspector<'_> {
         let complaint = if let Some(c) = text.chars().find(is_forbidden) {
             let kind = if is_bidi_override(c) { "bidi override" } else { "control" };
             format!("has the {kind} character U+{:04X}. Remove it.", u32::from(c))
-        } else if !self.takes_cards && self.server.masker.has_card(text, name, parent) {
+        } else if !self.takes_cards
+            && self.card_category().is_none()
+            && self.server.masker.has_card(text, name, parent)
+        {
             "holds a raw card number, which this operation may not be given. Use a token for the card."
                 .to_owned()
+        } else if let Some(category) = self.server.policy.barring_cards(&self.server.profile)
+            && self.server.masker.is_security_code(text, name, parent)
+        {
+            needs_flag(category)
         } else {
             return;
         };
         self.problems.push((self.place.clone(), complaint));
     }
+}
+
+fn needs_flag(category: &Category) -> String {
+    format!("is card data, which needs {}=true. Use a token for the card.", category.flag)
 }

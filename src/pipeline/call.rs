@@ -18,6 +18,8 @@ pub struct Call {
     pub input: Value,
     pub controls: Controls,
     pub tenant: Option<String>,
+    /// The code of the amount's currency, where only a platform's hook can tell it.
+    pub currency: Option<String>,
     /// Sentences for the result's message.
     pub notes: Vec<String>,
     /// A typed tool's names for places in the input, so that an error speaks the caller's language.
@@ -40,6 +42,7 @@ impl Call {
         Self {
             effect: operation.effect,
             tenant: controls.organization_id.clone(),
+            currency: None,
             notes: Vec::new(),
             argument_names: Vec::new(),
             is_for_reads: false,

@@ -1,6 +1,6 @@
 //! Which operations are switched on.
 
-use tillgate_core::catalog::{Effect, Profile};
+use tillgate_core::catalog::{Category, Effect, Profile};
 use tillgate_core::{Selector, did_you_mean};
 
 use crate::config::{ConfigError, Variables, list};
@@ -44,6 +44,16 @@ impl Policy {
 
     pub fn is_read_only(&self) -> bool {
         self.read_only.is_some()
+    }
+
+    pub fn is_on(&self, category: &Category) -> bool {
+        self.categories_off.iter().all(|(name, _)| *name != category.name)
+    }
+
+    /// The category that would let card data in, if there is one and none such is on.
+    pub fn barring_cards<'p>(&self, profile: &'p Profile) -> Option<&'p Category> {
+        let mut for_cards = profile.categories.iter().filter(|category| !category.card_fields.is_empty());
+        for_cards.next().filter(|first| !self.is_on(first) && !for_cards.any(|other| self.is_on(other)))
     }
 
     /// Why the operation is off, if it is.

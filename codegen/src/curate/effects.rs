@@ -6,7 +6,7 @@ use heck::ToShoutySnakeCase;
 use tillgate_core::catalog::{Category, Effect, Guard, Method};
 use tillgate_core::{FieldPath, Selector};
 
-use super::matching::item;
+use super::matching::{item, locate};
 use super::{Curator, Entry};
 use crate::normalize::Operation;
 
@@ -63,11 +63,19 @@ impl Curator<'_> {
                 .clone()
                 .unwrap_or_else(|| format!("{}_{name}_ENABLED", self.source.prefix()).to_shouty_snake_case());
             self.check_variable_name(&flag, &at);
+            let card_fields: Vec<FieldPath> =
+                category.card_fields.iter().map(|place| place.as_str().into()).collect();
+            for (index, place) in card_fields.iter().enumerate() {
+                if (0..self.entries.len()).all(|position| locate(&self.input(position), place).is_err()) {
+                    self.error(&item(&at.key("card_fields"), index), format!("no operation has `{place}`."));
+                }
+            }
             self.profile.categories.push(Category {
                 name: name.clone(),
                 flag,
                 enabled: category.enabled,
                 card_data: category.card_data,
+                card_fields,
             });
             for (index, pattern) in category.operations.iter().enumerate() {
                 let at = item(&at.key("operations"), index);

@@ -54,6 +54,9 @@ pub fn input_schema(fields: &[Field<'_>]) -> Result<Value, String> {
 fn argument(field: &Field<'_>, detail: Detail) -> Value {
     let depth = if field.argument.is_folded { 0 } else { detail.depth };
     let mut schema = portable(&field.view, Detail { depth, ..detail });
+    if field.argument.is_text {
+        schema["type"] = Kind::String.name().into();
+    }
     let description = match (&field.argument.description, field.note) {
         (Some(own), _) => own.trim().to_owned(),
         (None, Some(note)) => {

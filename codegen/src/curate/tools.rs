@@ -37,6 +37,7 @@ pub struct Argument {
     pub description: Option<String>,
     pub is_required: bool,
     pub is_folded: bool,
+    pub is_text: bool,
 }
 
 impl Curator<'_> {
@@ -192,6 +193,7 @@ impl Curator<'_> {
                         is_required: detailed.is_some_and(|detailed| detailed.required)
                             || is_required(&input, &place),
                         is_folded: detailed.is_some_and(|detailed| detailed.folded),
+                        is_text: detailed.is_some_and(|detailed| detailed.text),
                         place,
                     });
                     continue;
@@ -247,6 +249,7 @@ impl Curator<'_> {
                 description: None,
                 is_required: is_required(&input, &place),
                 is_folded: false,
+                is_text: false,
                 place,
             });
         }

@@ -192,6 +192,10 @@ pub struct Category {
     /// Whether its operations may be given a raw card number.
     #[serde(default)]
     pub card_data: bool,
+    /// Places in any operation's request, such as `body.card`, that may be given only while it is on.
+    /// They may then hold a raw card number.
+    #[serde(default)]
+    pub card_fields: Vec<String>,
 }
 
 /// Where `organization_id` goes, on a platform with tenants.
@@ -404,4 +408,7 @@ pub struct DetailedArgument {
     /// List an object without its fields.
     #[serde(default)]
     pub folded: bool,
+    /// List it as a string, where the server's own code takes a name in place of an id.
+    #[serde(default)]
+    pub text: bool,
 }

@@ -82,6 +82,9 @@ pub struct Category {
     pub enabled: bool,
     /// Whether its operations may be given a raw card number.
     pub card_data: bool,
+    /// Places in any operation's input that take card data while it is on, and nothing while it is off.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub card_fields: Vec<FieldPath>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -38,7 +38,8 @@ impl Review {
     pub async fn gather(context: &Context, call: &Call, request: &Request) -> Flow<Self> {
         let server = &context.server;
         let rules = &server.catalog.details(call.operation).rules;
-        let (mut review, mut implied) = (Self::default(), Implied::default());
+        let mut review = Self::default();
+        let mut implied = Implied { currency: call.currency.clone(), ..Implied::default() };
         for read in &rules.context {
             review.consult(context, call, read, &mut implied).await;
         }
