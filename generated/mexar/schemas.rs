@@ -20,7 +20,7 @@ pub static SCHEMAS: [(&str, &str); 12] = [
     ),
     (
         "DisplayRate",
-        r#"{"type":["number"],"description":"That rate as shown; normally the same number.","bounds":{"above":"0"}}"#,
+        r#"{"type":["number"],"description":"That rate as shown; by default the same number.","bounds":{"above":"0"}}"#,
     ),
     (
         "ProcessFee",

@@ -88,10 +88,10 @@ paths:
               additionalProperties: false
               required: [source_currency_id, amount]
               properties:
-                source_currency_id: {type: integer, description: The currency of `amount`.}
+                source_currency_id: {type: integer, description: The currency of `amount`. A code is taken too.}
                 amount: {$ref: "#/components/schemas/Amount"}
                 side: {$ref: "#/components/schemas/Side"}
-                target_currency_id: {type: integer, description: The currency paid out. By default the base currency.}
+                target_currency_id: {type: integer, description: The currency paid out. By default the base currency. A code is taken too.}
       responses:
         "200":
           description: The quote.
@@ -193,7 +193,8 @@ paths:
                     required: [side, source_currency_id, amount, exchange_rate, calculation_amount]
                     properties:
                       side: {$ref: "#/components/schemas/Side"}
-                      source_currency_id: {type: integer, description: "The foreign currency, on either side."}
+                      source_currency_id: {type: integer, description: "The foreign currency, on either side. A code is taken too."}
+                      target_currency_id: {type: integer, description: "Leave it out: the total is in the base currency."}
                       amount: {$ref: "#/components/schemas/Amount"}
                       exchange_rate: {$ref: "#/components/schemas/Rate"}
                       exchange_rate_display: {$ref: "#/components/schemas/DisplayRate"}
@@ -240,8 +241,8 @@ paths:
                     additionalProperties: false
                     required: [source_currency_id, target_currency_id, amount, exchange_rate, calculation_amount]
                     properties:
-                      source_currency_id: {type: integer, description: The currency that the customer pays in.}
-                      target_currency_id: {type: integer, description: The currency that is paid out.}
+                      source_currency_id: {type: integer, description: The currency that the customer pays in. A code is taken too.}
+                      target_currency_id: {type: integer, description: The currency that is paid out. A code is taken too.}
                       amount: {$ref: "#/components/schemas/Amount"}
                       exchange_rate: {$ref: "#/components/schemas/Rate"}
                       exchange_rate_display: {$ref: "#/components/schemas/DisplayRate"}
@@ -303,21 +304,6 @@ paths:
                 type: object
                 properties:
                   data: {type: array, items: {$ref: "#/components/schemas/Currency"}}
-
-  /stock/currencies/{id}:
-    get:
-      operationId: getCurrency
-      tags: [reference]
-      summary: Get a currency's code
-      x-source: {assumed: All of it.}
-      parameters:
-        - {name: id, in: path, required: true, description: The currency's id., schema: {type: integer}}
-      responses:
-        "200":
-          description: The currency.
-          content:
-            application/json:
-              schema: {type: object, properties: {data: {$ref: "#/components/schemas/Currency"}}}
 
   /data/countries:
     get:
@@ -397,7 +383,7 @@ components:
       type: number
       minimum: 0
       exclusiveMinimum: true
-      description: That rate as shown; normally the same number.
+      description: That rate as shown; by default the same number.
     CalculatedAmount: {type: number, minimum: 0, exclusiveMinimum: true, description: "`amount` times `exchange_rate`."}
     ProcessFee:
       type: object

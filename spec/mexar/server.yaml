@@ -15,7 +15,6 @@ assumed:
   - POST /departments/{id}/calc/exchange
   - POST /mc/create
   - GET /transactions/{id}
-  - GET /stock/currencies/{id}
 
 # MEXAR has no idempotency key, so a write whose answer is lost is never sent again.
 effects:
@@ -34,27 +33,13 @@ outcomes:
     note: The transaction is recorded and still open. The back office sets up its payments and completes it.
 
 operations:
-  POST /mc/create:
+  POST /mc/create: &trade
     check: GET /transactions
     context:
-      - &customer
-        read: GET /crm/entities/{id}
+      - read: GET /crm/entities/{id}
         with: {path.id: body.entity_id}
         show: [data.first_name, data.last_name, data.name]
-      # The request has only the currency's id, and a person and the caps need its code.
-      - &source_currency
-        read: GET /stock/currencies/{id}
-        with: {path.id: "body.items[].source_currency_id"}
-        show: [data.id, data.code]
-        currency: data.code
-  POST /remittance/create:
-    check: GET /transactions
-    context:
-      - *customer
-      - *source_currency
-      - read: GET /stock/currencies/{id}
-        with: {path.id: "body.items[].target_currency_id"}
-        show: [data.id, data.code]
+  POST /remittance/create: *trade
 
 tools:
   list_my_departments:
@@ -89,10 +74,16 @@ tools:
       `target_currency_id` for a remittance.
     arguments:
       department_id: path.id
-      source_currency_id: {from: body.source_currency_id, description: "The currency of `amount`: for an exchange, the foreign one."}
+      source_currency_id:
+        from: body.source_currency_id
+        text: true
+        description: "The currency of `amount`, by code (USD) or id. For an exchange, the foreign one."
       amount: {from: body.amount, description: In major units.}
       side: body.side
-      target_currency_id: body.target_currency_id
+      target_currency_id:
+        from: body.target_currency_id
+        text: true
+        description: "The currency paid out, by code or id. By default the base currency."
   create_exchange:
     operation: POST /mc/create
     description: >-
@@ -102,20 +93,23 @@ tools:
       department_id: body.department_id
       customer_id: body.entity_id
       side: body.items[].side
-      source_currency_id: body.items[].source_currency_id
+      source_currency_id:
+        from: body.items[].source_currency_id
+        text: true
+        description: "The foreign currency, on either side, by code (USD) or id."
       amount: body.items[].amount
       exchange_rate: body.items[].exchange_rate
       calculation_amount:
         from: body.items[].calculation_amount
         description: "The total in the base currency: `amount` times `exchange_rate`."
       cost_rate: body.items[].cost_rate
-      exchange_rate_display: &shown_rate {from: "body.items[].exchange_rate_display", description: Normally equal to `exchange_rate`.}
-      cost_rate_display: &shown_cost {from: "body.items[].cost_rate_display", description: Normally equal to `cost_rate`.}
+      exchange_rate_display: &shown_rate {from: "body.items[].exchange_rate_display", description: By default `exchange_rate`.}
+      cost_rate_display: &shown_cost {from: "body.items[].cost_rate_display", description: By default `cost_rate`.}
       trade_date: body.trade_date
       sale_user_id: body.sale_user_id
       remark: body.remark
-    constants: &no_fee
-      body.process_fee: {enable: 0, fee: []}
+    # `target_currency_id`, so that whoever gives one is told which tool to use.
+    unlisted: ["body.items[]"]
   create_remittance:
     operation: POST /remittance/create
     description: >-
@@ -124,8 +118,14 @@ tools:
     arguments:
       department_id: body.department_id
       customer_id: body.entity_id
-      source_currency_id: body.items[].source_currency_id
-      target_currency_id: body.items[].target_currency_id
+      source_currency_id:
+        from: body.items[].source_currency_id
+        text: true
+        description: "The currency that the customer pays in, by code (USD) or id."
+      target_currency_id:
+        from: body.items[].target_currency_id
+        text: true
+        description: "The currency that is paid out, by code or id."
       amount: body.items[].amount
       exchange_rate: body.items[].exchange_rate
       calculation_amount:
@@ -140,8 +140,10 @@ tools:
       trade_date: body.trade_date
       sale_user_id: body.sale_user_id
       remark: body.remark
-    constants: *no_fee
 
   list_currencies:
     operation: GET /stock/currencies
+    internal: true
+  list_countries:
+    operation: GET /data/countries
     internal: true

@@ -16,3 +16,19 @@ pub static LIST_CURRENCIES: ::tillgate::TypedTool = ::tillgate::TypedTool {
     input_schema: r#"{"type":"object","properties":{}}"#,
     binding: r#"{"arguments":{}}"#,
 };
+/// The arguments of `list_countries`.
+#[derive(Clone, Debug, Default, ::tillgate::serde::Serialize)]
+#[serde(crate = "::tillgate::serde")]
+pub struct ListCountries {}
+impl ::tillgate::TypedArguments for ListCountries {
+    const TOOL: &'static ::tillgate::TypedTool = &LIST_COUNTRIES;
+}
+pub static LIST_COUNTRIES: ::tillgate::TypedTool = ::tillgate::TypedTool {
+    name: "list_countries",
+    description: "List countries with their ids",
+    toolset: "reference",
+    operation: "listCountries",
+    is_additive: false,
+    input_schema: r#"{"type":"object","properties":{}}"#,
+    binding: r#"{"arguments":{}}"#,
+};

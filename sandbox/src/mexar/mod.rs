@@ -47,6 +47,10 @@ impl StandIn for Mexar {
 }
 
 impl Mexar {
+    pub fn without_customers() -> Self {
+        Self { customers: Vec::new(), ..Self::default() }
+    }
+
     fn route(&mut self, request: &Request) -> Result<Value, Refusal> {
         if request.bearer() != Some(ACCESS_TOKEN) {
             return Err(Refusal::Unauthenticated);
@@ -70,7 +74,6 @@ impl Mexar {
             ("GET", ["transactions"]) => self.list_transactions(query)?,
             ("GET", ["transactions", id]) => find(&self.transactions, id)?.clone(),
             ("GET", ["stock", "currencies"]) => CURRENCIES.iter().map(currency_json).collect(),
-            ("GET", ["stock", "currencies", id]) => currency_json(find(&CURRENCIES, id)?),
             ("GET", ["data", "countries"]) => countries(),
             _ => return Err(Refusal::NotFound),
         };

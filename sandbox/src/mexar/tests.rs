@@ -55,7 +55,8 @@ fn a_departments_base_currency_has_the_same_id_everywhere() {
     let mut mexar = Mexar::default();
     let base = mexar.get("/me")["data"]["departments"][1]["base_currency_id"].clone();
     assert_eq!(mexar.get("/departments/2/currencies")["base_currency_id"], base);
-    assert_eq!(mexar.get(&format!("/stock/currencies/{base}"))["data"], json!({"id": base, "code": "SGD"}));
+    let currencies = mexar.get("/stock/currencies");
+    assert!(currencies["data"].as_array().unwrap().contains(&json!({"id": base, "code": "SGD"})));
 }
 
 #[test]

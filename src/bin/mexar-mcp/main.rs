@@ -1,7 +1,71 @@
 //! MEXAR's money-changing and remittance API.
 
+mod currencies;
+mod customers;
+mod trades;
+
+use tillgate::serde_json::Value;
+use tillgate::{Advice, Call, Context, Controls, Flow, Halt, Outcome, Platform, TypedArguments, async_trait};
+
+use self::currencies::Currencies;
+use self::generated::tools::customers::CREATE_CUSTOMER;
+use self::generated::tools::transactions::QUOTE_EXCHANGE;
+use self::trades::Kind;
+
 tillgate::include_server!("mexar");
 
 fn main() -> std::process::ExitCode {
-    tillgate::App::new(&generated::DEFINITION).stand_in(tillgate_sandbox::Mexar::default).run()
+    tillgate::App::new(&generated::DEFINITION)
+        .platform(|_| Ok(Mexar::default()))
+        .stand_in(tillgate_sandbox::Mexar::default)
+        .run()
+}
+
+/// The checks that MEXAR leaves to its clients.
+#[derive(Default)]
+struct Mexar {
+    currencies: Currencies,
+}
+
+#[async_trait]
+impl Platform for Mexar {
+    async fn prepare(&self, context: &Context, call: &mut Call) -> Flow<()> {
+        if Kind::of(call).is_some() {
+            trades::prepare(context, &self.currencies, call).await?;
+        } else if call.operation.id == QUOTE_EXCHANGE.operation
+            && let Some(body) = call.input.get_mut("body")
+        {
+            self.currencies.replace_codes(context, body).await?;
+        }
+        Ok(())
+    }
+
+    async fn advise(&self, context: &Context, call: &Call) -> Flow<Advice> {
+        let body = &call.input["body"];
+        match Kind::of(call) {
+            Some(kind) => trades::advise(context, &self.currencies, kind, body).await,
+            None if call.operation.id == CREATE_CUSTOMER.operation => {
+                Ok(customers::advise(context, body).await)
+            }
+            None => Ok(Advice::default()),
+        }
+    }
+
+    async fn conclude(&self, context: &Context, _call: &Call, outcome: &mut Outcome) {
+        self.currencies.show_codes(context, outcome).await;
+    }
+}
+
+async fn read(context: &Context, arguments: &impl TypedArguments) -> Flow<Value> {
+    context.fetch(Call::of(&context.server, arguments, Controls::default())?).await
+}
+
+/// The records of a list's reply.
+fn records(reply: &Value) -> &[Value] {
+    reply["data"].as_array().map_or(&[], Vec::as_slice)
+}
+
+/// Why a look-up failed, to quote in a message about the call that needed it.
+fn cause(halt: &Halt) -> &str {
+    halt.message().trim_end_matches(" Nothing was sent.")
 }
