@@ -2,4 +2,8 @@
 
 mod drift;
 mod import_admin;
+mod mexar;
 mod payment_lab;
+mod spreedly;
+mod tool_tables;
+mod wire;
