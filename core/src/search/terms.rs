@@ -4,6 +4,11 @@ use rust_stemmers::{Algorithm, Stemmer};
 
 use crate::text::words;
 
+/// No real word needs more, and a made-up one must not be slow.
+const MAX_RUSSIAN_PASSES: usize = 4;
+/// `срок` and `поток` keep their vowel in every form.
+const MIN_RUSSIAN_ROOT_LETTERS: usize = 4;
+
 /// The stems of the words in `text` that carry meaning, in order.
 pub fn terms(text: &str) -> Vec<String> {
     tokens(text).into_iter().filter(|token| !token.is_stop_word).map(|token| token.stem).collect()
@@ -50,9 +55,24 @@ fn stem(word: &str) -> String {
     if KEPT_WHOLE.contains(&singular) {
         return singular.to_owned();
     }
-    let is_russian = word.starts_with(|c| matches!(c, 'а'..='я'));
-    let stemmer = Stemmer::create(if is_russian { Algorithm::Russian } else { Algorithm::English });
-    stemmer.stem(word).into_owned()
+    match word.starts_with(|c| matches!(c, 'а'..='я')) {
+        true => russian_stem(word),
+        false => Stemmer::create(Algorithm::English).stem(word).into_owned(),
+    }
+}
+
+/// Gives one stem to the forms of a noun that the stemmer leaves apart.
+fn russian_stem(word: &str) -> String {
+    let stemmer = Stemmer::create(Algorithm::Russian);
+    // It takes the ends of `лимит` and `терминал` for a verb's, so `лимитами` must lose them too.
+    let shorter = |stem: &String| Some(stemmer.stem(stem).into_owned()).filter(|next| next != stem);
+    let stems = std::iter::successors(Some(word.to_owned()), shorter).take(MAX_RUSSIAN_PASSES + 1);
+    let stem = stems.last().unwrap_or_default();
+    // The letter before a final `к` comes and goes: `ссылок` and `ссылка`, `настроек` and `настройка`.
+    let root = ["ок", "ек", "йк", "ьк"].iter().find_map(|end| stem.strip_suffix(end));
+    root.filter(|root| root.chars().count() >= MIN_RUSSIAN_ROOT_LETTERS)
+        .map(|root| format!("{root}к"))
+        .unwrap_or(stem)
 }
 
 /// The stemmer would confuse these with `custom`, `terminate`, `set`, `bill` and the like.

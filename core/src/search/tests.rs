@@ -122,3 +122,22 @@ proptest! {
         prop_assert_eq!((found.hits[0].document, found.is_weak), (1, false));
     }
 }
+
+#[test]
+fn every_case_of_a_russian_noun_has_one_stem() {
+    let nouns = [
+        "лимит лимита лимиты лимитов лимитами",
+        "терминал терминала терминалом терминалов",
+        "ссылка ссылку ссылок ссылками",
+        "настройка настройки настроек",
+        "кошелёк кошелька кошельков",
+        "список списка списках",
+        "правило правила правил правилами",
+        "срок срока сроков",
+    ];
+    let mut stems = std::collections::BTreeSet::new();
+    for forms in nouns {
+        let found = super::terms(forms);
+        assert!(found.iter().all(|stem| *stem == found[0]) && stems.insert(found[0].clone()), "{found:?}");
+    }
+}
