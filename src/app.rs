@@ -8,6 +8,7 @@ use tillgate_core::catalog::Profile;
 
 use crate::cli::{self, Options};
 use crate::definition::generated;
+use crate::guides::{Library, install};
 use crate::platform::Ordinary;
 use crate::{ConfigError, Definition, Extension, Platform, Server, Variables};
 
@@ -62,13 +63,19 @@ impl App {
         self
     }
 
-    pub fn run(self) -> ExitCode {
+    pub fn run(mut self) -> ExitCode {
+        self.extensions.push(Box::new(Library::new(self.definition)));
         #[cfg(feature = "bundled")]
         let has_sandbox = self.stand_in.is_some();
         #[cfg(not(feature = "bundled"))]
         let has_sandbox = false;
         let (binary, options) =
             (self.definition.binary, Options::parse(self.definition, has_sandbox, &self.extensions));
+        if let Some((_, matches)) = options.hand_written.as_ref().filter(|(name, _)| name == install::NAME) {
+            let ended = install::run(self.definition, matches);
+            let ended = ended.inspect_err(|error| cli::note(&format!("{binary}: {error}")));
+            return if ended.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE };
+        }
         match self.build(&options) {
             Ok((server, _sandbox)) => cli::run(server, options),
             Err(error) => {

@@ -150,7 +150,7 @@ async fn stop_signal() {
 }
 
 /// Prints `for_a_person` at a terminal, and otherwise `json`.
-fn print(json: &Value, for_a_person: impl FnOnce() -> String) {
+pub fn print(json: &Value, for_a_person: impl FnOnce() -> String) {
     say(&if std::io::stdout().is_terminal() { for_a_person() } else { json.to_string() });
 }
 
@@ -165,7 +165,7 @@ pub fn note(text: &str) {
 }
 
 /// Rows with their columns aligned.
-fn table<const COLUMNS: usize>(rows: &[[String; COLUMNS]]) -> String {
+pub fn table<const COLUMNS: usize>(rows: &[[String; COLUMNS]]) -> String {
     let widths: [usize; COLUMNS] =
         std::array::from_fn(|at| rows.iter().map(|row| row[at].chars().count()).max().unwrap_or(0));
     let line = |row: &[String; COLUMNS]| {
