@@ -4,6 +4,8 @@ binary: surelle-mcp
 title: Surelle
 spec: openapi.yaml
 instructions: instructions.md
+locale: ru
+hand_written_tools: [surelle_my_organizations, surelle_ai_tools, surelle_ai_invoke]
 # Holds whatever servers another spec names.
 api_url: http://localhost:4000
 

@@ -1,6 +1,7 @@
 //! The bundled servers, each through MCP against its stand-in, and the `tillgate` command.
 
 mod drift;
+mod guides;
 mod import_admin;
 mod mexar;
 mod payment_lab;

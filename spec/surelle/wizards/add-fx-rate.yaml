@@ -1,0 +1,25 @@
+title: Добавить курс валют
+description: Новая валютная пара с курсом и наценкой.
+route: /fx/rates
+prerequisites:
+  - Оператор назвал пару, курс, наценку и среду.
+permissions: ["role:client"]
+steps:
+  - id: currencies
+    title: Убедиться, что платформа знает обе валюты
+    operations: [GET /api/v1/currencies, GET /api/v1/crypto/currencies]
+    example: {}
+  - id: existing
+    title: Проверить, что пары ещё нет
+    description: Если пара есть, измените её и пропустите следующий шаг.
+    operations: [GET /api/v1/fx/rates, "PUT /api/v1/fx/rates/{id}"]
+    example: {query: {env: test, base: USD, quote: RUB}}
+  - id: rate
+    title: Создать курс
+    description: Проговорите направление словами, например «92,50 рубля за один доллар».
+    operations: [POST /api/v1/fx/rates]
+    example: {body: {base: USD, quote: RUB, env: test, rate: "92.50", markup_percent: "1.5"}}
+  - id: result
+    title: Проверить результат
+    operations: ["GET /api/v1/fx/rates/{id}"]
+    example: {path: {id: "${rate.id}"}}

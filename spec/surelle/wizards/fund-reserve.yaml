@@ -1,0 +1,33 @@
+title: Пополнить резервный кошелёк
+description: Перевод между кошельками партнёра со сверкой по проводкам.
+route: /wallets/transfer
+prerequisites:
+  - У партнёра есть два кошелька в одной валюте и одной среде.
+  - Оператор назвал сумму и готов лично одобрить перевод.
+permissions: ["role:client", "module:wallets"]
+steps:
+  - id: wallets
+    title: Выбрать кошельки
+    description: Уточните у оператора, откуда и куда переводить.
+    operations: [GET /api/v1/wallets]
+    example: {query: {partner_id: 1, currency: USD, env: test}}
+  - id: balance
+    title: Проверить остаток
+    operations: ["GET /api/v1/wallets/{id}/balance"]
+    example: {path: {id: "${wallets.data[0].id}"}}
+  - id: transfer
+    title: Перевести деньги
+    description: В примере это 250,00 USD. При исходе unknown не повторяйте перевод, а переходите к сверке.
+    operations: [POST /api/v1/wallets/transfers]
+    example:
+      body:
+        from_wallet_id: ${wallets.data[0].id}
+        to_wallet_id: ${wallets.data[1].id}
+        amount: "25000"
+        currency: USD
+        env: test
+  - id: ledger
+    title: Сверить проводки
+    description: Последней проводкой резервного кошелька должно быть зачисление на эту сумму.
+    operations: [GET /api/v1/ledger/entries]
+    example: {query: {wallet_id: "${wallets.data[1].id}", limit: 5}}
