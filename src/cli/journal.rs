@@ -76,7 +76,7 @@ async fn settle(server: &std::sync::Arc<Server>, id: WriteId, finding: Finding) 
     let settling = server.journal.transact(Durability::Synced, move |ledger| {
         Ok(match ledger.entry(id)?.filter(|entry| entry.server == name) {
             Some(mut entry) if entry.state == State::Unknown => {
-                ledger.settle(&entry, state, "", None)?;
+                ledger.settle(&entry, state, "")?;
                 entry.state = state;
                 Ok(entry)
             }

@@ -73,9 +73,8 @@ pub struct Intent {
     pub route: String,
     /// With `item`, the resource that the write changes.
     pub collection: String,
-    /// Empty for a write that adds to the collection, until its reply gives an id.
-    pub item: String,
-    pub creates: bool,
+    /// `None` for a write that adds to the collection. It is stored as it is, and so is masked.
+    pub item: Option<String>,
     /// The idempotency key that the caller chose, with the scope, tenant and operation.
     pub caller_key: Option<String>,
     pub credentials: String,
@@ -110,9 +109,9 @@ pub struct Entry {
     pub result: String,
     pub(super) settled: i64,
     pub(super) scope: String,
+    pub(super) digest: String,
     pub(super) request: String,
     pub(super) credentials: String,
-    pub(super) item: String,
     pub(super) spend: Option<(Decimal, String)>,
 }
 

@@ -15,8 +15,9 @@ pub(super) const DAY: Duration = Duration::from_secs(86_400);
 /// For settled entries. An `unknown` one is kept until it is settled.
 const RETENTION: Duration = Duration::from_secs(30 * 86_400);
 const SPENDING_PERIOD: Duration = Duration::from_secs(300);
-const COLUMNS: &str = "seq, state, settled, owner, scope, request, credentials, server, caller, operation, \
-    target, item, amount, spend, currency, idempotency_key, result";
+const COLUMNS: &str = "seq, state, settled, owner, scope, digest, request, credentials, server, caller, \
+    operation, target, amount, spend, currency, idempotency_key, result";
+pub(super) const UNSETTLED: &str = "state IN ('in_flight', 'unknown')";
 
 pub struct Ledger<'a> {
     pub(super) database: &'a mut dyn Database,
@@ -72,7 +73,7 @@ impl Ledger<'_> {
             caller,
             operation,
             target,
-            item,
+            item.as_deref().unwrap_or_default(),
             stated,
             amount,
             &spend,
@@ -102,10 +103,10 @@ impl Ledger<'_> {
         Hold { id, active: self.active.clone() }
     }
 
-    /// Records how a write ended. `item` is the id of what it made, if it made something.
-    pub fn settle(&mut self, entry: &Entry, state: State, result: &str, item: Option<&str>) -> Result<()> {
-        let statement = "UPDATE writes SET state = $1, settled = $2, result = $3, item = $4 WHERE seq = $5";
-        sql!(self.database, statement, state.name(), now(), result, item.unwrap_or(&entry.item), entry.id.0)?;
+    /// Records how a write ended. One that failed gives its amount back.
+    pub fn settle(&mut self, entry: &Entry, state: State, result: &str) -> Result<()> {
+        let statement = "UPDATE writes SET state = $1, settled = $2, result = $3 WHERE seq = $4";
+        sql!(self.database, statement, state.name(), now(), result, entry.id.0)?;
         let (was_spent, is_spent) = (entry.state != State::Failed, state != State::Failed);
         if let Some((amount, currency)) = entry.spend.as_ref().filter(|_| was_spent != is_spent) {
             self.add_spending(
@@ -131,7 +132,7 @@ impl Ledger<'_> {
 
     /// A server's writes, newest first.
     pub fn list(&mut self, server: &str, only_unsettled: bool, limit: u32) -> Result<Vec<Entry>> {
-        let unsettled = if only_unsettled { "AND state IN ('in_flight', 'unknown')" } else { "" };
+        let unsettled = if only_unsettled { format!("AND {UNSETTLED}") } else { String::new() };
         self.entries(
             &format!("server = $1 {unsettled} ORDER BY seq DESC LIMIT $2"),
             &[server.into(), i64::from(limit).into()],
@@ -159,13 +160,13 @@ impl Ledger<'_> {
             state: if is_abandoned { State::Unknown } else { state },
             settled,
             scope: next(),
+            digest: next(),
             request: next(),
             credentials: next(),
             server: next(),
             caller: next(),
             operation: next(),
             target: next(),
-            item: next(),
             amount: next(),
             spend: next().parse().ok().zip(Some(next())),
             idempotency_key: next(),
@@ -224,7 +225,7 @@ impl Ledger<'_> {
     pub fn prune(&mut self, at_most: i64) -> Result<()> {
         let cutoff = now() - micros(RETENTION);
         let statement = "DELETE FROM writes WHERE seq IN (SELECT seq FROM writes \
-            WHERE seq < $1 AND settled < $1 AND state NOT IN ('in_flight', 'unknown') ORDER BY seq LIMIT $2)";
+            WHERE state IN ('ok', 'pending', 'failed') AND settled < $1 ORDER BY settled LIMIT $2)";
         sql!(self.database, statement, cutoff, at_most)?;
         sql!(
             self.database,

@@ -8,7 +8,7 @@ mod schema;
 mod sqlite;
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use ring::hmac;
 
@@ -36,6 +36,8 @@ struct Shared {
     location: Location,
     open: Mutex<Option<Open>>,
     active: Active,
+    /// Tells the journal that was opened first from one that has taken its place.
+    identity: OnceLock<hmac::Tag>,
 }
 
 enum Location {
@@ -70,7 +72,12 @@ impl Journal {
                 .or_else(usual)
                 .map_or_else(|| Location::Nowhere(variables.name("STATE_DIR")), Location::Folder)
         };
-        Ok(Self(Arc::new(Shared { location, open: Mutex::default(), active: Active::default() })))
+        Ok(Self(Arc::new(Shared {
+            location,
+            open: Mutex::default(),
+            active: Active::default(),
+            identity: OnceLock::new(),
+        })))
     }
 
     /// Where it is kept, for a person.
@@ -122,6 +129,12 @@ impl Shared {
         database.begin(Durability::Synced)?;
         let key = schema::prepare(database.as_mut())?;
         sql!(database, "COMMIT")?;
+        // To go on with an empty one would send again whatever an agent now retries.
+        let identity = self.identity.get_or_init(|| hmac::sign(&key, b""));
+        hmac::verify(&key, b"", identity.as_ref()).map_err(|_| {
+            let advice = "Check recent writes on the platform, then restart the server";
+            JournalError(format!("it was removed or replaced while this server ran. {advice}"))
+        })?;
         database.begin(durability)?;
         Ok(Open { database, key, synced: 0 })
     }

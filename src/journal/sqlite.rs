@@ -24,6 +24,7 @@ pub struct Sqlite {
 /// Each process holds a lock on a file in `owners/`, which the system releases however it dies.
 struct Home {
     file: PathBuf,
+    file_id: u64,
     owners: PathBuf,
     own_lock: (File, PathBuf),
 }
@@ -49,25 +50,22 @@ impl Sqlite {
             }
         }
         let own_lock = (locked(&owners.join(&owner)).map_err(in_folder)?, owners.join(&owner));
-        // Made here for its mode, which SQLite gives to the log as well.
-        if !file.exists() {
-            private_file().write(true).open(&file).map_err(in_folder)?;
-        }
+        make_private(&file).map_err(in_folder)?;
+        let file_id = file_id(&file).map_err(in_folder)?;
         let connection = Connection::open(&file)?;
         connection.busy_timeout(BUSY_TIMEOUT)?;
         connection.set_prepared_statement_cache_capacity(CACHED_STATEMENTS);
         let set_up = connection
             .execute_batch("PRAGMA journal_mode = WAL; PRAGMA fullfsync = ON; PRAGMA cache_size = -1000");
         set_up.map_err(|error| JournalError(format!("{}: {error}", file.display())))?;
-        Ok(Self { connection, home: Some(Home { file, owners, own_lock }), owner })
+        Ok(Self { connection, home: Some(Home { file, file_id, owners, own_lock }), owner })
     }
 }
 
 impl Database for Sqlite {
     fn begin(&mut self, durability: Durability) -> Result<()> {
-        // A write to a file that has been removed would be recorded for nobody.
-        if let Some(home) = self.home.as_ref().filter(|home| !home.file.exists()) {
-            return Err(JournalError(format!("{} has been removed", home.file.display())));
+        if self.home.as_ref().is_some_and(|home| !home.is_in_place()) {
+            return Err(JournalError("its files have been removed".to_owned()));
         }
         Ok(self.connection.execute_batch(match durability {
             Durability::Synced => "PRAGMA synchronous = FULL; BEGIN IMMEDIATE",
@@ -101,6 +99,13 @@ impl Database for Sqlite {
     }
 }
 
+impl Home {
+    /// A write to a file that has been removed, or replaced, would be recorded for nobody.
+    fn is_in_place(&self) -> bool {
+        file_id(&self.file).is_ok_and(|id| id == self.file_id) && self.own_lock.1.exists()
+    }
+}
+
 impl Drop for Home {
     fn drop(&mut self) {
         let _ = std::fs::remove_file(&self.own_lock.1);
@@ -114,6 +119,35 @@ pub fn private_file() -> OpenOptions {
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     options.create(true);
     options
+}
+
+/// Makes the file if it is missing, and keeps other users out. SQLite gives its log the same mode.
+fn make_private(file: &Path) -> io::Result<()> {
+    if !file.exists() {
+        // A process that has the removed file open still uses these.
+        for log in ["sqlite3-wal", "sqlite3-shm"] {
+            let _ = std::fs::remove_file(file.with_extension(log));
+        }
+        private_file().write(true).open(file)?;
+    }
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::PermissionsExt;
+        let mode = file.metadata()?.permissions().mode();
+        std::fs::set_permissions(file, std::fs::Permissions::from_mode(mode & 0o700))?;
+    }
+    Ok(())
+}
+
+#[cfg(unix)]
+fn file_id(file: &Path) -> io::Result<u64> {
+    file.metadata().map(|metadata| std::os::unix::fs::MetadataExt::ino(&metadata))
+}
+
+/// Elsewhere, a file that is open can't be replaced.
+#[cfg(not(unix))]
+fn file_id(file: &Path) -> io::Result<u64> {
+    file.metadata().map(|_| 0)
 }
 
 fn locked(path: &Path) -> io::Result<File> {

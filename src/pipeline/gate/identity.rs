@@ -24,7 +24,7 @@ pub fn intent(context: &Context, call: &Call, request: &Request, review: &Review
     let segments: Vec<&str> =
         request.path.split('/').filter(|segment| !segment.is_empty()).take(rules.resource.segments).collect();
     let (item, collection) =
-        segments.split_last().filter(|_| !rules.resource.creates).unwrap_or((&"", &segments));
+        segments.split_last().filter(|_| !rules.resource.creates).unwrap_or((&"/", &segments));
     let item = percent_encoding::percent_decode_str(item.trim_end_matches(".json")).decode_utf8_lossy();
     let repeat_of = call.controls.repeat_of.as_ref().map(|id| id.parse()).transpose();
     let stored = |text: &str| prefix(&server.masker.identifier(text), MAX_STORED_BYTES).to_owned();
@@ -41,12 +41,13 @@ pub fn intent(context: &Context, call: &Call, request: &Request, review: &Review
             tenant,
             collection.join("/").trim_end_matches(".json"),
         ]),
-        item: stored(&item),
-        creates: rules.resource.creates,
+        item: (!rules.resource.creates).then(|| stored(&item)),
         caller_key: rules
             .key
             .as_ref()
             .and_then(|key| key.place.get(&call.input))
+            // A blank is no key, and sending it twice would be two writes.
+            .filter(|key| !key.is_null() && !plain(key).trim().is_empty())
             .map(|key| within(&plain(key))),
         credentials: server.auth.fingerprint.clone(),
         guard: rules.guard,
@@ -100,12 +101,4 @@ fn canonical(value: &Value, text: &mut String) {
             text.push_str(&format!("={}:{written}", written.len()));
         }
     }
-}
-
-/// The id of what a write made, at the top of its reply or inside one wrapper.
-pub fn made_item(data: &Value) -> Option<String> {
-    let own = |value: &Value| ["id", "token", "uuid"].iter().find_map(|key| value.get(key)).map(plain);
-    own(data)
-        .or_else(|| data.as_object()?.values().find_map(own))
-        .map(|id| prefix(&id, MAX_STORED_BYTES).to_owned())
 }

@@ -2,7 +2,6 @@
 
 use serde_json::Value;
 
-use super::identity::made_item;
 use super::{Claim, Cleared};
 use crate::journal::{Durability, Entry, State};
 use crate::pipeline::reply::check_advice;
@@ -27,13 +26,11 @@ pub async fn settle(
         _ => State::Failed,
     };
     let is_done = matches!(state, State::Ok | State::Pending);
-    let creates = context.server.catalog.details(call.operation).rules.resource.creates;
-    let item = kept.filter(|_| creates && is_done).and_then(|outcome| made_item(outcome.get("data")));
     let result = kept
         .filter(|_| is_done)
         .map(|outcome| Value::Object(outcome.fields.clone()).to_string())
         .unwrap_or_default();
-    let recorded = record(context, claim, state, result, item).await;
+    let recorded = record(context, claim, state, result).await;
 
     let mut outcome = match shown {
         Ok(outcome) => outcome,
@@ -57,14 +54,13 @@ async fn record(
     claim: Claim,
     state: State,
     result: String,
-    item: Option<String>,
 ) -> Result<(), crate::journal::JournalError> {
     let id = claim.hold.id;
     let work = context.server.journal.transact(Durability::Written, move |ledger| {
         // A success is true whoever holds the entry now. Any other news may be overtaken by their re-send.
         let is_ours = matches!(state, State::Ok | State::Pending) || ledger.owns(id)?;
         match ledger.entry(id)? {
-            Some(entry) if is_ours => ledger.settle(&entry, state, &result, item.as_deref()),
+            Some(entry) if is_ours => ledger.settle(&entry, state, &result),
             _ => Ok(()),
         }
     });
