@@ -146,13 +146,18 @@ async fn claim(presenter: &Presenter<'_>, mut case: Case, facts: &mut Facts) -> 
                 server.platform.approved(context, call);
                 case.approved = Some(subject);
             }
-            Decision::Wait(entry) => {
+            Decision::Wait { entry, is_same } => {
                 let since = waiting
                     .take()
                     .filter(|(awaited, _)| awaited.id == entry.id)
                     .map_or_else(Instant::now, |(_, since)| since);
                 if since.elapsed() > (server.config.timeout + SLACK_PER_TRY) * (server.config.retries + 1) {
-                    return Err(settle::still_unknown(context, call, &entry).into());
+                    return Err(match is_same {
+                        true => settle::still_unknown(context, call, &entry).into(),
+                        false => {
+                            Halt::refused(format!("A write like this one is still being sent: {entry}."))
+                        }
+                    });
                 }
                 waiting = Some((entry, since));
                 tokio::time::sleep(poll).await;
@@ -181,15 +186,17 @@ struct Case {
 enum Decision {
     Claimed(Claim, String),
     Ask(Vec<String>, Box<History>),
-    Wait(Entry),
+    Wait { entry: Entry, is_same: bool },
     AlreadyDone(Entry),
     StillUnknown(Entry),
     Refuse(String),
 }
 
 impl Case {
+    /// Less a margin, since a request must arrive while its key holds, and not only leave.
     fn valid_for(&self) -> Option<Duration> {
-        self.key.as_ref()?.valid_for.map(Duration::from_secs)
+        let period = Duration::from_secs(self.key.as_ref()?.valid_for?);
+        Some(period - self.server.config.timeout.min(period / 10))
     }
 
     fn judge(&self, ledger: &mut Ledger<'_>) -> Result<(Ruling, History), JournalError> {
@@ -223,7 +230,7 @@ impl Case {
             Ruling::Resend(entry) => {
                 Decision::Claimed(claim(ledger.resume(&entry)?, true), entry.idempotency_key)
             }
-            Ruling::Wait(entry) => Decision::Wait(entry),
+            Ruling::Wait(entry) => Decision::Wait { entry, is_same: history.same.is_some() },
             Ruling::AlreadyDone(entry) => Decision::AlreadyDone(entry),
             Ruling::StillUnknown(entry) => Decision::StillUnknown(entry),
             Ruling::Refuse(reason) => Decision::Refuse(reason),

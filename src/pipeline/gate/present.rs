@@ -149,5 +149,5 @@ impl Presenter<'_> {
 }
 
 fn recent_twin(history: &History) -> Option<String> {
-    history.recent_twin.as_ref().map(|twin| format!("A write of the same amount was made recently: {twin}."))
+    history.recent_twin.as_ref().map(|twin| format!("A write like this one was made recently: {twin}."))
 }

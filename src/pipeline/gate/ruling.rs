@@ -35,12 +35,6 @@ pub struct Terms<'a> {
 }
 
 pub fn rule(intent: &Intent, history: &History, terms: &Terms<'_>) -> Ruling {
-    if intent.repeat_of.is_some() && history.repeated.is_none() {
-        return Ruling::Refuse(
-            "`repeat_of` must be the write_id of an earlier write of this same request, and it is not."
-                .to_owned(),
-        );
-    }
     // An entry without a key was sent without one, unless the caller's own is in the request.
     let is_resendable = |entry: &Entry| {
         let has_key = !entry.idempotency_key.is_empty() || intent.caller_key.is_some();
@@ -54,6 +48,12 @@ pub fn rule(intent: &Intent, history: &History, terms: &Terms<'_>) -> Ruling {
             State::Unknown => Ruling::StillUnknown(same),
             _ => Ruling::AlreadyDone(same),
         };
+    }
+    if intent.repeat_of.is_some() && history.repeated.is_none() {
+        return Ruling::Refuse(
+            "`repeat_of` must be the write_id of an earlier write of this same request, and it is not."
+                .to_owned(),
+        );
     }
     let related = [&history.foreign, &history.repeated, &history.key_holder].into_iter().flatten();
     if let Some(running) = related.chain(&history.doubtful_twins).find(|entry| entry.state == State::InFlight)
@@ -74,8 +74,7 @@ pub fn rule(intent: &Intent, history: &History, terms: &Terms<'_>) -> Ruling {
         repeated.map(|entry| format!("This repeats a write that may already have happened: {entry}.")),
     );
     let twins = history.doubtful_twins.iter().filter(|twin| Some(twin.id) != intent.repeat_of);
-    grounds
-        .extend(twins.map(|twin| format!("A write of the same amount may already have happened: {twin}.")));
+    grounds.extend(twins.map(|twin| format!("A write like this one may already have happened: {twin}.")));
     grounds.extend(history.foreign.iter().map(|entry| {
         format!("This same write was made under other credentials, or by another caller: {entry}.")
     }));
@@ -110,15 +109,17 @@ fn money_grounds(intent: &Intent, history: &History, terms: &Terms<'_>) -> Resul
             "{amount} {currency} would pass the daily limit of {limit} {currency} that {variable} sets: {spent} {currency} is spent or in doubt in the last 24 hours."
         ));
     }
+    // To leave a currency out of the limits must not be a way round them.
+    let is_unlimited = (caps.max_amount.is_some() || caps.daily_limit.is_some()) && max.or(daily).is_none();
     let ground = match (terms.untold, threshold) {
         (Some(reason), _) => Some(untold(reason)),
+        _ if is_unlimited || (caps.approve_above.is_some() && threshold.is_none()) => {
+            Some(untold(&format!("none is given for {currency}")))
+        }
         (_, Some((_, limit))) => {
             (amount > limit).then(|| format!("This moves more than {limit} {currency}."))
         }
-        _ if caps.approve_above.is_some() || (max.is_none() && daily.is_none()) => {
-            Some(untold(&format!("none is given for {currency}")))
-        }
-        _ => by_mode,
+        (_, None) => by_mode,
     };
     Ok(ground.into_iter().collect())
 }
@@ -167,5 +168,6 @@ mod tests {
         assert_eq!(verdict(Approval::Client, ["500 EUR", "", ""], None), "asked");
         assert_eq!(verdict(Approval::Client, ["500 EUR", "", ""], Some("1 USD")), "asked");
         assert_eq!(verdict(Approval::Client, ["500 USD", "", "20 EUR"], Some("1 USD")), "asked");
+        assert_eq!(verdict(Approval::Client, ["", "500 EUR", "20 USD"], Some("1 USD")), "asked");
     }
 }

@@ -107,6 +107,11 @@ fn verdict(server: &Server, call: &Call, reply: &Reply, text: &str) -> Outcome {
     }
 }
 
+/// Whether the manifest's rules make a 2xx a refusal.
+pub fn is_refusal(server: &Server, call: &Call, reply: &Reply) -> bool {
+    verdict(server, call, reply, &as_json_text(reply)).kind == OutcomeKind::Failed
+}
+
 /// The first of the manifest's rules that fits, with the reply's small fields, masked.
 fn matching_rule<'s>(server: &'s Server, call: &Call, text: &str) -> Option<(&'s VerdictRule, Value)> {
     let applies = |rule: &&VerdictRule| rule.request.iter().all(|condition| condition.holds(&call.input));

@@ -11,8 +11,9 @@ use tillgate_core::catalog::KeyRule;
 pub use transport::{Failure, Reply, Transport};
 
 use super::gate::Cleared;
+use super::reply::is_refusal;
 use crate::auth::{self, Attachment};
-use crate::{Call, Context, Flow, Halt};
+use crate::{Call, Context, Flow, Halt, Server};
 
 const FIRST_BACKOFF: Duration = Duration::from_millis(100);
 const MAX_BACKOFF: Duration = Duration::from_secs(5);
@@ -71,13 +72,13 @@ pub async fn deliver(context: &Context, call: &Call, cleared: &Cleared) -> Deliv
             Err(halt) => return Delivery::Halted(halt),
         };
         if cleared.claim().is_some() {
-            is_in_doubt = leaves_doubt(&heard, is_in_doubt, details.rules.key.as_ref());
+            is_in_doubt = leaves_doubt(server, call, &heard, is_in_doubt);
         }
         let never_left = heard.as_ref().is_err_and(|failure| !failure.may_have_arrived) && !is_in_doubt;
         let is_safe = |wait: &Duration| {
             never_left || cleared.claim().is_none_or(|claim| claim.is_key_honoured_in(*wait))
         };
-        let wait = wait_before_retry(&heard, is_in_doubt, tries)
+        let wait = wait_before_retry(&heard, cleared.claim().is_some(), is_in_doubt, tries)
             .filter(|wait| tries < server.config.retries && is_safe(wait));
         let will_retry = match wait {
             Some(wait) => context.unless_cancelled(tokio::time::sleep(wait)).await.is_ok(),
@@ -125,7 +126,8 @@ impl Sender<'_> {
 }
 
 /// Whether a write may have landed unseen. Doubt is sticky: an error on a later try says nothing of the first.
-fn leaves_doubt(heard: &Heard, was_in_doubt: bool, key: Option<&KeyRule>) -> bool {
+fn leaves_doubt(server: &Server, call: &Call, heard: &Heard, was_in_doubt: bool) -> bool {
+    let rules = &server.catalog.details(call.operation).rules;
     let reply = match heard {
         Ok(reply) => reply,
         Err(failure) => return was_in_doubt || failure.may_have_arrived,
@@ -134,30 +136,34 @@ fn leaves_doubt(heard: &Heard, was_in_doubt: bool, key: Option<&KeyRule>) -> boo
         let text = reply.text().to_lowercase();
         text.trim().is_empty() || KEY_IN_USE_WORDS.iter().any(|words| text.contains(words))
     };
+    let stays_in_doubt = was_in_doubt && !is_replay(reply, rules.key.as_ref());
     match reply.status {
-        200..300 => false,
+        // Where a 2xx can be a refusal, its status alone says nothing.
+        200..300 if reply.body.is_err() => !rules.verdicts.is_empty(),
+        200..300 => stays_in_doubt && is_refusal(server, call, reply),
         // "See other" is how some servers answer a write that they have done.
         302 | 303 | 408 | 500.. => true,
-        409 if was_in_doubt || (key.is_some() && says_key_in_use()) => true,
-        // A decline comes from doing the work, and under an honoured key that is done only once.
-        402 => false,
-        _ => was_in_doubt && !is_replay(reply, key),
+        409 if rules.key.is_some() && says_key_in_use() => true,
+        _ => stays_in_doubt,
     }
 }
 
 fn is_replay(reply: &Reply, key: Option<&KeyRule>) -> bool {
     let mut names = key.and_then(|key| key.replay_header.as_deref()).into_iter().chain(REPLAY_HEADERS);
-    names.any(|name| reply.header(name).is_some_and(|value| !value.eq_ignore_ascii_case("false")))
+    names.any(|name| {
+        reply.header(name).is_some_and(|value| !matches!(&*value.to_lowercase(), "" | "0" | "false" | "no"))
+    })
 }
 
 /// `None` if another try would only get the same answer.
-fn wait_before_retry(heard: &Heard, is_in_doubt: bool, tries: u32) -> Option<Duration> {
+fn wait_before_retry(heard: &Heard, is_write: bool, is_in_doubt: bool, tries: u32) -> Option<Duration> {
     let backoff = (FIRST_BACKOFF * (1 << tries.min(8))).min(MAX_BACKOFF);
     // Spread out, so that calls which failed together don't return together.
     let backoff = backoff + backoff * u32::from(uuid::Uuid::new_v4().as_bytes()[0]) / 512;
     let Ok(reply) = heard else { return Some(backoff) };
-    let is_passing =
-        matches!(reply.status, 408 | 429 | 500 | 502..=504) || (reply.status == 409 && is_in_doubt);
+    let is_passing = matches!(reply.status, 408 | 429 | 500 | 502..=504)
+        || (reply.status == 409 && is_in_doubt)
+        || (reply.is_success() && reply.is_cut_short && (is_in_doubt || !is_write));
     let wait = reply.retry_after().unwrap_or(backoff);
     is_passing.then_some(wait).filter(|wait| *wait <= MAX_RETRY_AFTER)
 }

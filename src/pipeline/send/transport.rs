@@ -32,6 +32,8 @@ pub struct Reply {
     headers: HeaderMap,
     /// Or why it couldn't be read.
     pub(crate) body: Result<Vec<u8>, String>,
+    /// Whether the connection failed within the body.
+    pub(super) is_cut_short: bool,
 }
 
 /// No reply came.
@@ -128,7 +130,11 @@ impl Transport {
         };
         let mut response = builder.send().await.map_err(|error| self.failure(error, url))?;
         let (status, headers) = (response.status().as_u16(), std::mem::take(response.headers_mut()));
-        Ok(Reply { status, headers, body: read_body(response).await })
+        let read = read_body(response).await;
+        let is_cut_short = read.is_err();
+        let too_long = || format!("it is over the limit of {} MiB", MAX_REPLY_BYTES >> 20);
+        let body = read.map_err(cause).and_then(|bytes| bytes.ok_or_else(too_long));
+        Ok(Reply { status, headers, body, is_cut_short })
     }
 
     fn failure(&self, error: reqwest::Error, url: &Url) -> Failure {
@@ -187,15 +193,16 @@ fn has_loopback_proxy() -> bool {
     !proxies.is_empty() && proxies.iter().all(|proxy| Url::parse(proxy).is_ok_and(|url| is_loopback(&url)))
 }
 
-async fn read_body(mut response: reqwest::Response) -> Result<Vec<u8>, String> {
+/// `None` if it is over the limit.
+async fn read_body(mut response: reqwest::Response) -> reqwest::Result<Option<Vec<u8>>> {
     let mut bytes = Vec::new();
-    while let Some(chunk) = response.chunk().await.map_err(cause)? {
+    while let Some(chunk) = response.chunk().await? {
         if bytes.len() + chunk.len() > MAX_REPLY_BYTES {
-            return Err(format!("it is over the limit of {} MiB", MAX_REPLY_BYTES >> 20));
+            return Ok(None);
         }
         bytes.extend_from_slice(&chunk);
     }
-    Ok(bytes)
+    Ok(Some(bytes))
 }
 
 /// The innermost error, which says what happened. The outer ones only quote the URL.
