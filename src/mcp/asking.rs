@@ -96,11 +96,12 @@ impl Client {
             Some(ticket) if ledger.redeem(&ticket, &binding)? => Ok(None),
             _ => ledger.issue_ticket(&binding, lifetime).map(Some),
         });
-        Ok(match new_ticket.await.map_err(|error| Halt::refused(error.to_string()))? {
-            Some(ticket) => deferred(key, params, &ticket),
-            None => {
-                Asked::Answered(response.map_or(Answer::No, |result| form_answer(&result, question.want)))
-            }
+        let new_ticket = new_ticket.await.map_err(|error| Halt::refused(error.to_string()))?;
+        Ok(match (response.map(|result| form_answer(&result, question.want)), new_ticket) {
+            // Only a yes needs a good ticket: a person who said no too late isn't asked again.
+            (Some(Answer::No), _) | (None, None) => Asked::Answered(Answer::No),
+            (_, Some(ticket)) => deferred(key, params, &ticket),
+            (Some(answer), None) => Asked::Answered(answer),
         })
     }
 

@@ -131,7 +131,12 @@ impl Desk {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
         let (origin, desk) = (format!("http://{}", listener.local_addr()?), self.clone());
         tokio::spawn(async move {
-            while let Ok((stream, _)) = listener.accept().await {
+            loop {
+                // A connection that was given up, or a shortage of files, passes.
+                let Ok((stream, _)) = listener.accept().await else {
+                    tokio::time::sleep(Duration::from_millis(50)).await;
+                    continue;
+                };
                 let desk = desk.clone();
                 let service = hyper::service::service_fn(move |request| page::respond(desk.clone(), request));
                 let mut builder = hyper::server::conn::http1::Builder::new();

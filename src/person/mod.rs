@@ -6,6 +6,7 @@ mod page;
 mod terminal;
 
 use secrecy::SecretString;
+use tillgate_core::text::is_bidi_override;
 
 pub use browser::{has_browser, open_browser};
 pub use desk::Desk;
@@ -82,8 +83,20 @@ impl Sheet {
             facts.collect::<Vec<_>>().join("\n"),
             self.request.clone(),
         ];
-        blocks.into_iter().filter(|block| !block.is_empty()).collect::<Vec<_>>().join("\n\n")
+        visible(&blocks.into_iter().filter(|block| !block.is_empty()).collect::<Vec<_>>().join("\n\n"))
     }
+}
+
+/// Spells out what would move a terminal's cursor, start a line or turn text round. A payer chooses their name.
+fn visible(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        match (c.is_control() && c != '\n') || is_bidi_override(c) || matches!(c, '\u{2028}' | '\u{2029}') {
+            true => shown.extend(c.escape_unicode()),
+            false => shown.push(c),
+        }
+    }
+    shown
 }
 
 impl Answer {

@@ -11,7 +11,7 @@ use hyper::body::{Bytes, Incoming};
 use hyper::{Method, Request, Response, StatusCode};
 
 use super::desk::{Desk, Slip};
-use super::{Answer, Sheet, Want};
+use super::{Answer, Sheet, Want, visible};
 
 pub const PATH: &str = "/answer/";
 const MAX_FORM_BYTES: usize = 4_096;
@@ -131,5 +131,5 @@ fn notice(title: &str, text: &str) -> String {
 
 /// For text between tags. No caller's text goes in an attribute.
 fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+    visible(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
