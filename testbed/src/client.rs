@@ -161,13 +161,10 @@ impl Client {
             if let Some(mut reply) = self.early_replies.remove(&id) {
                 return reply.get_mut("result").map(Value::take).ok_or_else(|| reply["error"].take());
             }
-            let message: Value = match self.incoming.recv_timeout(PATIENCE) {
-                Ok(line) => {
-                    serde_json::from_str(&line).unwrap_or_else(|_| panic!("not JSON on stdout: {line}"))
-                }
-                Err(RecvTimeoutError::Disconnected) => return Err(Value::Null),
-                Err(RecvTimeoutError::Timeout) => panic!("no reply came\n{}", self.stderr()),
-            };
+            let message = self.next_message();
+            if message.is_null() {
+                return Err(message);
+            }
             match (message["method"].as_str(), message.get("id")) {
                 (Some(method), None) => self.notifications.push(method.to_owned()),
                 (Some(_), Some(id)) => {
@@ -179,6 +176,15 @@ impl Client {
                     drop(self.early_replies.insert(message["id"].as_u64().unwrap_or_default(), message))
                 }
             }
+        }
+    }
+
+    /// Whatever the server writes next, unanswered. Null if it has died.
+    pub fn next_message(&mut self) -> Value {
+        match self.incoming.recv_timeout(PATIENCE) {
+            Ok(line) => serde_json::from_str(&line).unwrap_or_else(|_| panic!("not JSON on stdout: {line}")),
+            Err(RecvTimeoutError::Disconnected) => Value::Null,
+            Err(RecvTimeoutError::Timeout) => panic!("no reply came\n{}", self.stderr()),
         }
     }
 
@@ -202,7 +208,7 @@ impl Client {
     }
 
     /// A server that has died shows as the end of its output.
-    fn write(&mut self, message: Value) {
+    pub fn write(&mut self, message: Value) {
         let _ = self.child.stdin.as_mut().map(|stdin| stdin.write_all(format!("{message}\n").as_bytes()));
     }
 }

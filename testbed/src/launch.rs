@@ -74,6 +74,10 @@ impl Launch {
         Self { capabilities: json!({"elicitation": modes}), ..self }
     }
 
+    pub fn without_elicitation(self) -> Self {
+        Self { capabilities: json!({}), ..self }
+    }
+
     /// The server's `HOME`, under which its state is by default.
     pub fn home(&self) -> &Path {
         self.home.path()

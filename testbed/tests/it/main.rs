@@ -2,6 +2,7 @@
 
 mod command_line;
 mod serving;
+mod writes;
 
 use tillgate_sandbox::{Sandbox, StandIn};
 use tillgate_testbed::Launch;

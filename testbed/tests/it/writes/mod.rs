@@ -1,0 +1,169 @@
+//! Money moves once, and only when a person has agreed. What the platform has booked is the judge.
+
+mod approval;
+mod bank;
+mod caps;
+mod doubt;
+mod faults;
+mod guards;
+mod interruptions;
+mod keys;
+#[cfg(unix)]
+mod page;
+mod retries;
+mod settling;
+#[cfg(unix)]
+mod storage;
+#[cfg(unix)]
+mod terminal;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use tillgate_sandbox::{Fault, Response};
+use tillgate_testbed::{Client, Launch};
+
+use self::bank::Bank;
+use crate::TOKEN;
+
+const CHARGE: &str = "create_charge";
+const CALL: &str = "acme_call_operation";
+const MINUTE: Duration = Duration::from_secs(60);
+const HOUR: Duration = Duration::from_secs(3_600);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Keys {
+    /// In a header, for 24 hours.
+    Honoured,
+    /// In the body's `reference`, and the manifest has no `valid_for`.
+    Ignored,
+}
+
+impl Keys {
+    const BOTH: [Self; 2] = [Self::Honoured, Self::Ignored];
+}
+
+/// A server with a journal of its own: in the database that `TILLGATE_TEST_DATABASE_URL` names, if it is set.
+fn server(keys: Keys) -> (Launch, Bank) {
+    let (launch, bank) = on_sqlite(keys);
+    match std::env::var("TILLGATE_TEST_DATABASE_URL") {
+        Ok(url) => (launch.env("ACME_DATABASE_URL", url), bank),
+        Err(_) => (launch, bank),
+    }
+}
+
+/// For tests that reach into the journal's file. `confirm` is enough, and nothing is retried within a call.
+fn on_sqlite(keys: Keys) -> (Launch, Bank) {
+    let bank = Bank::open(keys);
+    let launch = Launch::new(match keys {
+        Keys::Honoured => env!("CARGO_BIN_EXE_acme-mcp"),
+        Keys::Ignored => env!("CARGO_BIN_EXE_acme-forgetful-mcp"),
+    });
+    let state = state_folder(&launch);
+    let launch = launch
+        .env("ACME_API_URL", bank.url())
+        .env("ACME_BEARER_TOKEN", TOKEN)
+        .env("ACME_STATE_DIR", state)
+        .env("ACME_APPROVAL", "client")
+        .env("ACME_RETRY_COUNT", "0")
+        .eliciting(&["form"]);
+    (launch, bank)
+}
+
+/// A server with the default mode of approval: a blank counts as unset.
+fn asking_a_person() -> (Launch, Bank) {
+    let (launch, bank) = server(Keys::Honoured);
+    (launch.env("ACME_APPROVAL", ""), bank)
+}
+
+fn state_folder(launch: &Launch) -> PathBuf {
+    launch.home().join("state")
+}
+
+fn journal_file(launch: &Launch) -> PathBuf {
+    state_folder(launch).join("journal.sqlite3")
+}
+
+fn edit_journal(launch: &Launch, statements: &str) {
+    rusqlite::Connection::open(journal_file(launch)).unwrap().execute_batch(statements).unwrap();
+}
+
+/// Makes all that is recorded older. A write's id is its time, so the ids change.
+fn let_pass(launch: &Launch, time: Duration) {
+    let (micros, periods) = (time.as_micros(), time.as_secs() / 300);
+    edit_journal(
+        launch,
+        &format!(
+            "UPDATE writes SET seq = seq - {micros}, settled = settled - {micros};
+            UPDATE spending SET period = period - {periods};
+            UPDATE tickets SET expires = expires - {micros}"
+        ),
+    );
+}
+
+/// The journal's entries, newest first.
+fn entries(launch: &Launch) -> Vec<Value> {
+    launch.run(&["journal", "--limit", "1000000"]).json()["writes"].as_array().unwrap().clone()
+}
+
+fn states(launch: &Launch) -> Vec<String> {
+    entries(launch).iter().map(|entry| text(&entry["state"]).to_owned()).collect()
+}
+
+/// A confirmed charge of so many euro cents.
+fn charge(amount: u64) -> Value {
+    json!({"amount": amount, "currency": "eur", "confirm": true})
+}
+
+/// A confirmed call of an operation on the resource with this id.
+fn on(operation: &str, id: &str) -> Value {
+    json!({"operation_id": operation, "path": {"id": id}, "confirm": true})
+}
+
+fn with(mut arguments: Value, name: &str, value: impl Into<Value>) -> Value {
+    arguments[name] = value.into();
+    arguments
+}
+
+fn repeat_of(arguments: Value, earlier: &Value) -> Value {
+    with(arguments, "repeat_of", earlier["write_id"].clone())
+}
+
+/// The parameters of a request, for tests that don't wait for its answer.
+fn charging(amount: u64) -> Value {
+    json!({"name": CHARGE, "arguments": charge(amount)})
+}
+
+/// Makes a write that lands unseen, and returns its result.
+#[track_caller]
+fn lose_reply(client: &mut Client, bank: &Bank, tool: &str, arguments: Value) -> Value {
+    bank.suffer(Fault::DropReply);
+    client.expect("unknown", tool, arguments)
+}
+
+fn error(status: u16, message: &str) -> Response {
+    Response::json(status, &json!({"error": {"message": message}}))
+}
+
+#[track_caller]
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_else(|| panic!("{value} is not text"))
+}
+
+/// Asserts on the message of a result, or of a question.
+#[track_caller]
+fn assert_says(result: &Value, words: &str) {
+    assert!(text(&result["message"]).contains(words), "no `{words}` in {result}");
+}
+
+#[track_caller]
+fn eventually<T>(mut look: impl FnMut() -> Option<T>) -> T {
+    let found = (0..6_000).find_map(|_| {
+        look().or_else(|| {
+            std::thread::sleep(Duration::from_millis(10));
+            None
+        })
+    });
+    found.expect("it never happened")
+}
