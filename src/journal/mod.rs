@@ -6,6 +6,8 @@ mod history;
 mod ledger;
 mod schema;
 mod sqlite;
+#[cfg(test)]
+mod tests;
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};

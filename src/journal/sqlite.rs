@@ -5,8 +5,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use rusqlite::Connection;
 use rusqlite::types::ValueRef;
+use rusqlite::{CachedStatement, Connection};
 
 use super::database::{Database, Durability, JournalError, Parameter, Result, Row};
 
@@ -60,6 +60,10 @@ impl Sqlite {
         set_up.map_err(|error| JournalError(format!("{}: {error}", file.display())))?;
         Ok(Self { connection, home: Some(Home { file, file_id, owners, own_lock }), owner })
     }
+
+    pub(super) fn prepare(&self, sql: &str) -> rusqlite::Result<CachedStatement<'_>> {
+        self.connection.prepare_cached(&sql.replace('$', "?"))
+    }
 }
 
 impl Database for Sqlite {
@@ -74,7 +78,7 @@ impl Database for Sqlite {
     }
 
     fn run(&mut self, sql: &str, parameters: &[Parameter<'_>]) -> Result<Vec<Row>> {
-        let mut statement = self.connection.prepare_cached(&sql.replace('$', "?"))?;
+        let mut statement = self.prepare(sql)?;
         let columns = statement.column_count();
         let parameters = parameters.iter().map(|parameter| match parameter {
             Parameter::Integer(number) => ValueRef::Integer(*number),
