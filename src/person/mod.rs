@@ -65,6 +65,8 @@ pub enum Answer {
 pub struct Sheet {
     pub title: String,
     pub amount: Option<String>,
+    /// Live or test, where the manifest can tell.
+    pub environment: Option<String>,
     pub warnings: Vec<String>,
     pub facts: Vec<(String, String)>,
     pub request: String,
@@ -74,9 +76,12 @@ impl Sheet {
     /// Each fact stays on its line, so that a payer's name can't add an "Amount:" of its own.
     pub fn text(&self) -> String {
         let on_one_line = |text: &str| text.replace(['\n', '\r'], " ");
-        let amount = self.amount.iter().map(|amount| format!("Amount: {amount}"));
-        let facts =
-            amount.chain(self.facts.iter().map(|(name, value)| on_one_line(&format!("{name}: {value}"))));
+        let foremost = [("Amount", &self.amount), ("Environment", &self.environment)];
+        let facts = foremost
+            .into_iter()
+            .filter_map(|(name, value)| Some((name, value.as_ref()?)))
+            .chain(self.facts.iter().map(|(name, value)| (name.as_str(), value)))
+            .map(|(name, value)| on_one_line(&format!("{name}: {value}")));
         let blocks = [
             self.title.clone(),
             self.warnings.iter().map(|warning| on_one_line(warning)).collect::<Vec<_>>().join("\n"),

@@ -98,7 +98,8 @@ fn render(slip: &Slip) -> String {
         }
     };
     format!(
-        r#"{}<form method="post"><input type="hidden" name="token" value="{}">{controls}
+        r#"<p class="lead">An agent is waiting for you. Nothing has been sent.</p>
+        {}<form method="post"><input type="hidden" name="token" value="{}">{controls}
         <button name="decision" value="decline" formnovalidate>Decline</button></form>"#,
         sheet(&slip.question.sheet),
         slip.form_token
@@ -106,8 +107,14 @@ fn render(slip: &Slip) -> String {
 }
 
 fn sheet(sheet: &Sheet) -> String {
-    let mut html = format!("<h1>{}</h1>", escape(&sheet.title));
-    html.extend(sheet.amount.iter().map(|amount| format!(r#"<p class="amount">{}</p>"#, escape(amount))));
+    let amount =
+        sheet.amount.iter().map(|amount| format!(r#"<span class="amount">{}</span>"#, escape(amount)));
+    let environment = sheet.environment.iter().map(|word| {
+        let class = if word == "live" { "environment live" } else { "environment" };
+        format!(r#"<span class="{class}">{}</span>"#, escape(word))
+    });
+    let stakes: String = amount.chain(environment).collect();
+    let mut html = format!(r#"<h1>{}</h1><p class="stakes">{stakes}</p>"#, escape(&sheet.title));
     html.extend(
         sheet.warnings.iter().map(|warning| format!(r#"<p class="warning">{}</p>"#, escape(warning))),
     );

@@ -84,7 +84,6 @@ impl Presenter<'_> {
         let Self { context, call, review, .. } = self;
         let server = &context.server;
         let facts = [
-            ("Environment", review.environment.clone()),
             ("Operation", Some(format!("{} ({})", call.operation.id, call.operation.route()))),
             ("Host", Some(self.request.url.authority().to_owned())),
             ("Account", server.auth.account.clone()),
@@ -107,6 +106,7 @@ impl Presenter<'_> {
         Sheet {
             title: format!("{}: {}", server.definition.title, call.operation.summary.trim_end_matches('.')),
             amount: review.amount.as_ref().map(ToString::to_string),
+            environment: review.environment.clone(),
             warnings: grounds
                 .iter()
                 .chain(&review.warnings)
