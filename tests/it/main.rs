@@ -6,5 +6,6 @@ mod import_admin;
 mod mexar;
 mod payment_lab;
 mod spreedly;
+mod surelle;
 mod tool_tables;
 mod wire;

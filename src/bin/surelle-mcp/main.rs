@@ -1,7 +1,37 @@
 //! Surelle, for the operator of an organization.
 
+/// The typed tool with this name and struct, unless a substituted spec has no place for it.
+///
+/// Callers pass arguments by name, since such a spec may also give the struct's fields other types.
+macro_rules! typed_tool {
+    ($name:literal, $arguments:ident) => {{
+        #[cfg(tillgate_tool = $name)]
+        let tool = Some(<crate::generated::tools::$arguments as tillgate::TypedArguments>::TOOL);
+        #[cfg(not(tillgate_tool = $name))]
+        let tool = None;
+        tool
+    }};
+}
+
+mod access;
+mod ai;
+mod counter;
+mod elevation;
+mod platform;
+mod probe;
+mod session;
+mod settings;
+mod tenancy;
+
 tillgate::include_server!("surelle");
 
 fn main() -> std::process::ExitCode {
-    tillgate::App::new(&generated::DEFINITION).stand_in(tillgate_sandbox::SurelleOperator::default).run()
+    tillgate::App::new(&generated::DEFINITION)
+        .stand_in(tillgate_sandbox::SurelleOperator::default)
+        .platform(platform::Surelle::read)
+        .extension(counter::Counter)
+        .extension(tenancy::MyOrganizations)
+        .extension(ai::AiTools)
+        .extension(probe::Probe)
+        .run()
 }
