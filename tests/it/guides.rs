@@ -10,13 +10,10 @@ use tillgate_testbed::{Client, Era, Launch};
 /// The operator's server, signed in to a stand-in of its own.
 fn surelle() -> (Launch, Sandbox) {
     let sandbox = Sandbox::start(SurelleOperator::default()).unwrap();
-    let account = json!({"type": "client", "login": SurelleOperator::WITHOUT_2FA, "password": SurelleOperator::PASSWORD});
-    let session =
-        sandbox.ask(&tillgate_sandbox::Request::new("POST /api/v1/session").with_json(&account)).value();
     let launch = Launch::new(env!("CARGO_BIN_EXE_surelle-mcp"))
         .env("SURELLE_API_URL", sandbox.url())
-        .env("SURELLE_BEARER_TOKEN", session["token"].as_str().unwrap())
-        .env("SURELLE_ORGANIZATION_ID", SurelleOperator::FIRST_ORGANIZATION)
+        .env("SURELLE_LOGIN", SurelleOperator::WITHOUT_2FA)
+        .env("SURELLE_PASSWORD", SurelleOperator::PASSWORD)
         .env("SURELLE_REQUIRE_2FA", "false");
     (launch.eliciting(&["form"]), sandbox)
 }

@@ -46,3 +46,27 @@ fn filled(example: &Value, replies: &Value) -> Value {
         _ => example.clone(),
     }
 }
+
+#[test]
+fn each_articles_example_has_the_outcomes_that_it_shows() {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/spec/surelle/handbook/ru");
+    let paths: Vec<_> = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    assert!(paths.len() >= 22);
+    for path in paths {
+        let id = path.file_stem().unwrap().to_str().unwrap();
+        let (launch, _sandbox) = surelle();
+        let mut client = launch.start();
+        client.answer_with(approve);
+        let [russian, english] = ["ru", "en"].map(|locale| {
+            let article = client.call("surelle_get_help", json!({"id": id, "locale": locale}));
+            assert_eq!(article["locale"], locale, "{id}");
+            article["body"].as_str().unwrap().split("```").nth(1).expect(id).to_owned()
+        });
+        assert_eq!(russian, english, "{id}");
+        let lines: Vec<&str> = russian.lines().skip(1).collect();
+        for pair in lines.chunks(2) {
+            let (tool, arguments) = pair[0].split_once(' ').unwrap();
+            client.expect(pair[1].trim_start_matches("→ "), tool, serde_json::from_str(arguments).unwrap());
+        }
+    }
+}
