@@ -27,7 +27,7 @@ const SPECS: [Spec; 2] = [
         name: "github",
         operation: "gists/get",
         parameter: "gist_id",
-        tools: ["gists-get", "gists_get", "gists_get"],
+        tools: ["gists-get", "gists_get", "gistsget"],
         queries: [
             "list pull request reviews",
             "merge a branch",
