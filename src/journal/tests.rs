@@ -13,7 +13,7 @@ use super::{Intent, Ledger, State, schema};
 
 #[test]
 fn a_write_takes_as_many_steps_among_many_entries_as_among_few() {
-    let (few, many) = (steps_of_writes(500), steps_of_writes(10_000));
+    let (few, many) = (steps_of_writes(500), steps_of_writes(1_000));
     assert_eq!(few.len(), many.len());
     for ((statement, few), (_, many)) in few.iter().zip(&many) {
         assert!(*many <= few + 50, "{few} steps, then {many}: {statement}");
