@@ -13,6 +13,7 @@ mod context;
 mod definition;
 mod extension;
 pub mod guides;
+mod http;
 mod journal;
 mod mask;
 mod mcp;

@@ -13,7 +13,7 @@ use crate::mask::Masker;
 use crate::money::Scales;
 use crate::person::Desk;
 use crate::pipeline::{Audit, Policy, Reply, Request, Transport};
-use crate::{Definition, Extension, Operation, Platform};
+use crate::{Definition, Extension, Operation, Platform, http};
 
 pub struct Server {
     pub definition: &'static Definition,
@@ -29,6 +29,7 @@ pub struct Server {
     pub(crate) scales: Scales,
     pub(crate) audit: Audit,
     pub(crate) desk: Desk,
+    pub(crate) http: http::Settings,
     pub(crate) platform: Box<dyn Platform>,
     pub(crate) extensions: Vec<Box<dyn Extension>>,
     /// Calls in progress, which a shutdown waits for.
@@ -49,12 +50,14 @@ impl Server {
     ) -> Result<Self, ConfigError> {
         let config = Config::read(&variables, &profile)?;
         let auth = Auth::read(&variables, &profile)?;
+        let (journal, http) =
+            (Journal::read(&variables)?, http::Settings::read(&variables, definition.prefix)?);
+        let secrets = auth.secrets().into_iter().chain(journal.secrets()).chain(http.secret());
         Ok(Self {
             catalog: Catalog::new(definition),
             policy: Policy::read(&variables, &profile, definition.operations)?,
-            masker: Masker::new(&profile, auth.secrets()),
+            masker: Masker::new(&profile, secrets.collect()),
             transport: Transport::read(&variables, config.timeout)?,
-            journal: Journal::read(&variables)?,
             scales: Scales::default(),
             audit: Audit::read(&variables)?,
             desk: Desk::default(),
@@ -66,6 +69,8 @@ impl Server {
             variables,
             config,
             auth,
+            journal,
+            http,
             platform,
             extensions,
         })

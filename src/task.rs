@@ -65,7 +65,7 @@ impl Task {
     }
 
     /// For the audit log, which takes no arguments: and a resource's URI is one.
-    fn name(&self) -> &str {
+    pub fn name(&self) -> &str {
         match self {
             Self::Tool { name, .. } | Self::Prompt { name, .. } => name,
             Self::Resource { .. } => "resources/read",

@@ -17,7 +17,7 @@ pub use options::Options;
 use self::options::Command;
 use crate::person::Terminal;
 use crate::task::{Asked, Asker};
-use crate::{Caller, Context, Halt, Server, mcp};
+use crate::{Caller, Context, Halt, Server, http, mcp};
 
 /// The exit code for a mistake in the command line or the configuration, as clap has it.
 pub const MISUSE: u8 = 2;
@@ -42,6 +42,9 @@ pub fn run(server: Arc<Server>, options: Options) -> ExitCode {
 
 /// However it ends, a write that has left gets its answer recorded first.
 async fn until_stopped(server: &Arc<Server>, options: Options) -> Result<ExitCode, String> {
+    if let Some(address) = options.http {
+        return serve_http(server, address).await;
+    }
     let is_serving = options.command.is_none() && options.hand_written.is_none();
     let mut work = std::pin::pin!(dispatch(server, options));
     let ended = tokio::select! {
@@ -89,9 +92,27 @@ async fn dispatch(server: &Arc<Server>, options: Options) -> Result<ExitCode, St
     }
 }
 
-async fn serve(server: &Arc<Server>) -> Result<(), String> {
-    // Other programs use variables with this prefix too, so only a near miss is worth a line.
+async fn serve_http(server: &Arc<Server>, address: std::net::SocketAddr) -> Result<ExitCode, String> {
+    warn_of_misspellings(server);
+    let listener = match http::Listener::bind(server, address).await {
+        Ok(listener) => listener,
+        Err(error) => {
+            server.log(&error.0);
+            return Ok(ExitCode::from(MISUSE));
+        }
+    };
+    server.platform.start(&Context::new(server.clone(), Caller::local())).await?;
+    listener.serve_until(stop_signal()).await;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Other programs use variables with this prefix too, so only a near miss is worth a line.
+fn warn_of_misspellings(server: &Server) {
     server.variables.strays().iter().filter(|stray| stray.ends_with('?')).for_each(|stray| server.log(stray));
+}
+
+async fn serve(server: &Arc<Server>) -> Result<(), String> {
+    warn_of_misspellings(server);
     if std::io::stdin().is_terminal() {
         let program = format!(
             "{}{}",

@@ -15,6 +15,9 @@ pub struct Options {
     /// Make the sandbox fail its next write: drop-reply, error-before, error-after, rate-limit or hang
     #[arg(long = "fault", value_name = "FAULT", global = true, value_delimiter = ',', requires = "sandbox")]
     pub faults: Vec<String>,
+    /// Serve Streamable HTTP at /mcp on this address, such as 127.0.0.1:8080. It needs a token or OAuth
+    #[arg(long, value_name = "ADDR", value_parser = crate::http::listen_address)]
+    pub http: Option<std::net::SocketAddr>,
     #[command(subcommand)]
     pub command: Option<Command>,
     /// An extension's subcommand.
@@ -79,6 +82,9 @@ impl Options {
         // To go on against the real platform would be the opposite of what was asked.
         if options.sandbox && !has_sandbox {
             command.error(clap::error::ErrorKind::UnknownArgument, "this server has no sandbox").exit();
+        }
+        if options.http.is_some() && (options.command.is_some() || hand_written.is_some()) {
+            command.error(clap::error::ErrorKind::ArgumentConflict, "--http takes no subcommand").exit();
         }
         Self { hand_written, ..options }
     }

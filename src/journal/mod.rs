@@ -4,15 +4,19 @@ mod database;
 mod entry;
 mod history;
 mod ledger;
+#[cfg(feature = "team")]
+mod postgres;
 mod schema;
 mod sqlite;
 #[cfg(test)]
 mod tests;
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 
 use ring::hmac;
+use secrecy::SecretString;
+use tokio::sync::Mutex;
 
 pub use database::{Durability, JournalError};
 pub use entry::{Entry, Intent, State, WriteId};
@@ -24,7 +28,6 @@ use self::database::{Database, Result, sql};
 use self::ledger::Active;
 use self::sqlite::Sqlite;
 use crate::config::{ConfigError, Variables};
-use crate::lock;
 
 /// Each pruning may remove more entries than were added since the last, so the backlog shrinks.
 const WRITES_PER_PRUNING: u64 = 16;
@@ -36,7 +39,8 @@ pub struct Journal(Arc<Shared>);
 
 struct Shared {
     location: Location,
-    open: Mutex<Option<Open>>,
+    /// A fair queue, so that those who wait for a write can't keep it from recording its end.
+    open: Arc<Mutex<Option<Open>>>,
     active: Active,
     /// Tells the journal that was opened first from one that has taken its place.
     identity: OnceLock<hmac::Tag>,
@@ -45,6 +49,8 @@ struct Shared {
 enum Location {
     Memory,
     Folder(PathBuf),
+    #[cfg(feature = "team")]
+    Database(Arc<postgres::Replica>),
     /// With the variable that would name a folder.
     Nowhere(String),
 }
@@ -67,8 +73,8 @@ impl Journal {
             });
         let location = if variables.is_sandboxed() {
             Location::Memory
-        } else if variables.secret("DATABASE_URL")?.is_some() {
-            return Err(variables.error("DATABASE_URL", "needs a build with the `team` feature."));
+        } else if let Some(url) = variables.secret("DATABASE_URL")? {
+            Location::database(&url).map_err(|problem| variables.error("DATABASE_URL", problem))?
         } else {
             folder?
                 .or_else(usual)
@@ -76,7 +82,7 @@ impl Journal {
         };
         Ok(Self(Arc::new(Shared {
             location,
-            open: Mutex::default(),
+            open: Arc::default(),
             active: Active::default(),
             identity: OnceLock::new(),
         })))
@@ -88,7 +94,18 @@ impl Journal {
             Location::Memory => "memory, until the server stops".to_owned(),
             Location::Folder(folder) => folder.join(sqlite::FILE_NAME).display().to_string(),
             Location::Nowhere(_) => "no place".to_owned(),
+            #[cfg(feature = "team")]
+            Location::Database(_) => "PostgreSQL".to_owned(),
         }
+    }
+
+    /// What must never be shown.
+    pub fn secrets(&self) -> Vec<SecretString> {
+        #[cfg(feature = "team")]
+        if let Location::Database(replica) = &self.0.location {
+            return replica.address.secrets();
+        }
+        Vec::new()
     }
 
     /// Runs `work` alone among all processes, and commits unless it fails.
@@ -97,18 +114,35 @@ impl Journal {
         durability: Durability,
         work: impl FnOnce(&mut Ledger<'_>) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let shared = self.0.clone();
-        tokio::task::spawn_blocking(move || shared.transact(durability, work)).await?
+        #[cfg(feature = "team")]
+        if let Location::Database(replica) = &self.0.location {
+            replica.stay_alive(self);
+        }
+        let (shared, mut slot) = (self.0.clone(), self.0.open.clone().lock_owned().await);
+        tokio::task::spawn_blocking(move || shared.transact(&mut slot, durability, work)).await?
+    }
+}
+
+impl Location {
+    #[cfg(feature = "team")]
+    fn database(url: &SecretString) -> std::result::Result<Self, String> {
+        let address = postgres::Address::parse(secrecy::ExposeSecret::expose_secret(url))?;
+        Ok(Self::Database(Arc::new(postgres::Replica::new(address))))
+    }
+
+    #[cfg(not(feature = "team"))]
+    fn database(_: &SecretString) -> std::result::Result<Self, String> {
+        Err("needs a build with the `team` feature.".to_owned())
     }
 }
 
 impl Shared {
     fn transact<T>(
         &self,
+        slot: &mut Option<Open>,
         durability: Durability,
         work: impl FnOnce(&mut Ledger<'_>) -> Result<T>,
     ) -> Result<T> {
-        let mut slot = lock(&self.open);
         // A connection that has gone bad is replaced, once.
         let usable = slot.take().and_then(|mut open| open.database.begin(durability).ok().map(|()| open));
         let open = slot.insert(usable.map_or_else(|| self.open(durability), Ok)?);
@@ -124,6 +158,8 @@ impl Shared {
         let mut database: Box<dyn Database> = match &self.location {
             Location::Memory => Box::new(Sqlite::in_memory()?),
             Location::Folder(folder) => Box::new(Sqlite::open(folder)?),
+            #[cfg(feature = "team")]
+            Location::Database(replica) => Box::new(postgres::Postgres::open(replica)?),
             Location::Nowhere(variable) => {
                 return Err(JournalError(format!("this user has no state folder. Set {variable}")));
             }

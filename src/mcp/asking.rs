@@ -2,10 +2,10 @@
 
 use async_trait::async_trait;
 use rmcp::model::{
-    ElicitRequest, ElicitRequestParams, ElicitResult, ElicitationAction, InputRequest, InputRequiredResult,
-    InputResponses, ProtocolVersion,
+    ClientResult, ElicitRequest, ElicitRequestParams, ElicitResult, ElicitationAction, InputRequest,
+    InputRequiredResult, InputResponses, ProtocolVersion, ServerRequest,
 };
-use rmcp::service::RequestContext;
+use rmcp::service::{OriginatingRequestId, PeerRequestOptions, RequestContext};
 use rmcp::{RoleServer, ServiceError};
 use serde_json::{Value, json};
 use tillgate_core::text::plain;
@@ -135,10 +135,18 @@ impl Client {
         question: &Question,
         params: ElicitRequestParams,
     ) -> Flow<Option<ElicitResult>> {
-        let asking = self
-            .request
-            .peer
-            .create_elicitation_with_timeout(params, Some(context.server.config.approval_timeout));
+        let mut request = ElicitRequest::new(params);
+        // Over HTTP, this puts the question on its call's own stream: the client may have no other.
+        request.extensions.insert(OriginatingRequestId(self.request.id.clone()));
+        let asking = async {
+            let options = PeerRequestOptions::with_timeout(context.server.config.approval_timeout);
+            let sent =
+                self.request.peer.send_request_with_option(ServerRequest::ElicitRequest(request), options);
+            match sent.await?.await_response().await? {
+                ClientResult::ElicitResult(result) => Ok(result),
+                _ => Err(ServiceError::UnexpectedResponse),
+            }
+        };
         match context.unless_cancelled(asking).await? {
             Ok(result) => Ok(Some(result)),
             Err(ServiceError::Timeout { .. }) => Ok(None),

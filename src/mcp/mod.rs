@@ -3,29 +3,48 @@
 mod asking;
 mod stdio;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rmcp::model::*;
-use rmcp::service::{NotificationContext, RequestContext};
+use rmcp::service::{NotificationContext, RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use tillgate_core::text::plain;
+use tokio_util::task::AbortOnDropHandle;
 
 pub use stdio::serve_stdio;
 
 use self::asking::Client;
 use crate::task::{Performed, Task};
-use crate::{Caller, Context, Effect, Server, ToolResult, ToolSpec};
+use crate::{Caller, Context, Effect, Outcome, Server, ToolResult, ToolSpec};
 
 const JSON: &str = "application/json";
 
-#[derive(Clone)]
+/// One for each session, or for each request that has none.
 pub struct Handler {
-    pub server: Arc<Server>,
+    server: Arc<Server>,
     /// Over stdio, the person is at this machine and is the only caller.
-    pub is_local: bool,
+    is_local: bool,
+    /// Tells the session of changes to the tools, and ends with it.
+    announcer: OnceLock<AbortOnDropHandle<()>>,
 }
 
 impl Handler {
+    pub fn local(server: Arc<Server>) -> Self {
+        Self { server, is_local: true, announcer: OnceLock::new() }
+    }
+
+    /// For requests that carry their [`Caller`] among their HTTP extensions.
+    pub fn remote(server: Arc<Server>) -> Self {
+        Self { server, is_local: false, announcer: OnceLock::new() }
+    }
+
+    fn caller(&self, request: &RequestContext<RoleServer>) -> Result<Caller, ErrorData> {
+        let head = request.extensions.get::<hyper::http::request::Parts>();
+        let caller =
+            head.and_then(|head| head.extensions.get().cloned()).or(self.is_local.then(Caller::local));
+        caller.ok_or_else(|| ErrorData::internal_error("The request has no caller.", None))
+    }
+
     /// In a task of its own, so that a write is seen through whatever becomes of the request.
     async fn perform(
         &self,
@@ -34,7 +53,12 @@ impl Handler {
         responses: Option<InputResponses>,
         state: Option<String>,
     ) -> Result<Performed<InputRequiredResult>, ErrorData> {
-        let mut context = Context::new(self.server.clone(), Caller::local());
+        let mut context = Context::new(self.server.clone(), self.caller(&request)?);
+        if !self.is_local && self.server.calls.len() >= self.server.http.max_calls {
+            let busy =
+                Outcome::refused("The server has as many calls in progress as it takes. Try again shortly.");
+            return Ok(Performed::Done(context.conclude(task.name(), busy.into())));
+        }
         let (by_client, cancelled) = (request.ct.clone(), context.cancelled.clone());
         let mut client =
             Client { request, responses: responses.unwrap_or_default(), state, is_local: self.is_local };
@@ -85,9 +109,31 @@ impl ServerHandler for Handler {
     /// Only the older era has this notification, and only it has a connection to announce changes on.
     async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
         let mut changes = self.server.tool_changes.subscribe();
-        tokio::spawn(async move {
+        let announce = async move {
             while changes.changed().await.is_ok() && context.peer.notify_tool_list_changed().await.is_ok() {}
-        });
+        };
+        self.announcer.get_or_init(|| AbortOnDropHandle::new(tokio::spawn(announce)));
+    }
+
+    fn accepted_subscription_filter(&self, _: &SubscriptionFilter) -> Option<SubscriptionFilter> {
+        Some(SubscriptionFilter::builder().tools_list_changed().build())
+    }
+
+    /// From 2026-07-28 on, a client asks to be told of changes.
+    async fn listen(&self, context: SubscriptionContext) -> Result<(), ErrorData> {
+        let mut changes = self.server.tool_changes.subscribe();
+        let announce = async {
+            while changes.changed().await.is_ok() {
+                // The sink refuses what the client didn't ask for.
+                let _ = context.sink().notify_tool_list_changed().await;
+            }
+        };
+        tokio::select! {
+            () = announce => {}
+            () = context.cancelled() => {}
+            () = self.server.closing.cancelled() => {}
+        }
+        Ok(())
     }
 
     async fn list_tools(
@@ -216,7 +262,7 @@ pub fn listed(server: &Server, spec: &ToolSpec) -> Tool {
 }
 
 /// A resource or a prompt has no result that can say what went wrong.
-fn unfulfilled(outcome: &crate::Outcome) -> ErrorData {
+fn unfulfilled(outcome: &Outcome) -> ErrorData {
     let is_callers =
         outcome.kind == crate::OutcomeKind::Refused || matches!(outcome.status(), Some(400 | 404 | 422));
     let message = outcome.message().to_owned();

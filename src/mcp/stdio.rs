@@ -10,7 +10,7 @@ use crate::Server;
 
 /// Until the client closes the input.
 pub async fn serve_stdio(server: Arc<Server>) -> Result<(), String> {
-    match (Handler { server, is_local: true }).serve(rmcp::transport::io::stdio_pipes()).await {
+    match Handler::local(server).serve(rmcp::transport::io::stdio_pipes()).await {
         Ok(running) => running.waiting().await.map(drop).map_err(|error| error.to_string()),
         Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
         Err(error) => Err(format!("The client did not start an MCP session: {error}.")),

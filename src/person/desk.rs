@@ -21,7 +21,14 @@ pub struct Desk(Arc<Inner>);
 struct Inner {
     slips: Mutex<Vec<Slip>>,
     answered: watch::Sender<()>,
-    origin: OnceCell<String>,
+    home: OnceCell<Home>,
+}
+
+/// Where the pages are served.
+struct Home {
+    url: String,
+    /// If so, that listener checks the `Host`, which a proxy may have changed.
+    is_on_mcp_listener: bool,
 }
 
 #[derive(Clone)]
@@ -43,11 +50,16 @@ pub struct Posted {
 }
 
 impl Desk {
+    /// Under `--http`, the pages are on the server's own listener, which people reach at this URL.
+    pub fn serve_under(&self, url: &str) {
+        let _ = self.0.home.set(Home { url: url.to_owned(), is_on_mcp_listener: true });
+    }
+
     /// Puts a question on a page of its own. The listener starts with the first.
     pub async fn post(&self, question: &Question, lifetime: Duration) -> Result<Posted, String> {
-        let origin = self
+        let home = self
             .0
-            .origin
+            .home
             .get_or_try_init(|| self.listen())
             .await
             .map_err(|error| format!("The page could not be served: {error}."))?;
@@ -71,7 +83,7 @@ impl Desk {
                 expires,
             });
         }
-        Ok(Posted { url: format!("{origin}{}{token}", page::PATH), is_new: open.is_none() })
+        Ok(Posted { url: format!("{}{}{token}", home.url, page::PATH), is_new: open.is_none() })
     }
 
     /// The answer, if one has been given. It can be taken once.
@@ -102,8 +114,16 @@ impl Desk {
         self.slips().retain(|slip| slip.question.binding != binding);
     }
 
-    pub(super) fn origin(&self) -> &str {
-        self.0.origin.get().map_or("", String::as_str)
+    pub(super) fn origin(&self) -> String {
+        let url = self.0.home.get().and_then(|home| url::Url::parse(&home.url).ok());
+        url.map(|url| url.origin().ascii_serialization()).unwrap_or_default()
+    }
+
+    pub(super) fn answers_to(&self, host: Option<&str>) -> bool {
+        self.0
+            .home
+            .get()
+            .is_some_and(|home| home.is_on_mcp_listener || home.url.strip_prefix("http://") == host)
     }
 
     pub(super) fn slip(&self, token: &str) -> Option<Slip> {
@@ -127,9 +147,9 @@ impl Desk {
         slips
     }
 
-    async fn listen(&self) -> std::io::Result<String> {
+    async fn listen(&self) -> std::io::Result<Home> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
-        let (origin, desk) = (format!("http://{}", listener.local_addr()?), self.clone());
+        let (url, desk) = (format!("http://{}", listener.local_addr()?), self.clone());
         tokio::spawn(async move {
             loop {
                 // A connection that was given up, or a shortage of files, passes.
@@ -145,6 +165,6 @@ impl Desk {
                 );
             }
         });
-        Ok(origin)
+        Ok(Home { url, is_on_mcp_listener: false })
     }
 }

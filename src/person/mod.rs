@@ -10,6 +10,7 @@ use tillgate_core::text::is_bidi_override;
 
 pub use browser::{has_browser, open_browser};
 pub use desk::Desk;
+pub use page::{PATH as PAGE_PATH, respond as serve_page};
 pub use terminal::Terminal;
 
 use crate::Outcome;

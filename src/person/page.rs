@@ -52,7 +52,7 @@ pub async fn respond(desk: Desk, request: Request<Incoming>) -> Result<Response<
 async fn handle(desk: &Desk, request: Request<Incoming>) -> Result<Slip, StatusCode> {
     let (head, body) = request.into_parts();
     let header = |name| head.headers.get(name).map(|value| value.to_str().unwrap_or_default());
-    if header("host") != desk.origin().split_once("://").map(|(_, host)| host) {
+    if !desk.answers_to(header("host")) {
         return Err(StatusCode::FORBIDDEN);
     }
     let token = head.uri.path().strip_prefix(PATH).unwrap_or_default();

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Stdio};
+use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::Duration;
 
@@ -12,18 +13,38 @@ use tempfile::NamedTempFile;
 use crate::{Era, Launch};
 
 /// Only so that a broken server fails a test instead of hanging it.
-const PATIENCE: Duration = Duration::from_secs(120);
+pub(crate) const PATIENCE: Duration = Duration::from_secs(120);
 const MAX_ROUNDS: usize = 10;
 const MAX_RESULT_CHARACTERS: usize = 25_000;
 const ERRORS: [&str; 4] = ["needs_approval", "refused", "failed", "unknown"];
 
 type Person = Box<dyn FnMut(&Value) -> Option<Value> + Send>;
 
-pub struct Client {
+/// What carries a client's messages to the server.
+pub trait Wire {
+    /// A server that has died shows as the end of its output.
+    fn write(&mut self, message: Value);
+
+    fn hang_up(&mut self) {}
+}
+
+impl Wire for Child {
+    fn write(&mut self, message: Value) {
+        let _ = self.stdin.as_mut().map(|stdin| stdin.write_all(format!("{message}\n").as_bytes()));
+    }
+
+    fn hang_up(&mut self) {
+        let _ = self.kill();
+        let _ = self.wait();
+    }
+}
+
+pub struct Client<W: Wire = Child> {
     launch: Launch,
-    pub child: Child,
+    /// The server's process, or the way to one that serves HTTP.
+    pub child: W,
     incoming: Receiver<String>,
-    stderr: NamedTempFile,
+    stderr: Arc<NamedTempFile>,
     last_id: u64,
     early_replies: HashMap<u64, Value>,
     person: Person,
@@ -58,6 +79,35 @@ impl Client {
         let (sender, incoming) = channel();
         let lines = BufReader::new(child.stdout.take().expect("a piped output")).lines();
         std::thread::spawn(move || lines.map_while(Result::ok).try_for_each(|line| sender.send(line)));
+        Self::greet(launch, child, incoming, Arc::new(stderr))
+    }
+
+    /// Closes the server's input, and waits for it to end.
+    pub fn close(&mut self) -> std::process::ExitStatus {
+        self.child.wait().expect("a child process")
+    }
+
+    #[track_caller]
+    pub fn content(result: &Value) -> Value {
+        let content = &result["structuredContent"];
+        assert_eq!(result["content"], json!([{"type": "text", "text": content.to_string()}]));
+        assert!(content.to_string().chars().count() < MAX_RESULT_CHARACTERS);
+        assert_eq!(
+            result["isError"] == true,
+            ERRORS.iter().any(|outcome| content["outcome"] == *outcome),
+            "{content}"
+        );
+        content.clone()
+    }
+}
+
+impl<W: Wire> Client<W> {
+    pub(crate) fn greet(
+        launch: Launch,
+        child: W,
+        incoming: Receiver<String>,
+        stderr: Arc<NamedTempFile>,
+    ) -> Self {
         let mut client = Self {
             launch,
             child,
@@ -88,7 +138,7 @@ impl Client {
     #[track_caller]
     pub fn call(&mut self, tool: &str, arguments: Value) -> Value {
         match self.request("tools/call", json!({"name": tool, "arguments": arguments})) {
-            Ok(result) => Self::content(&result),
+            Ok(result) => Client::content(&result),
             Err(error) => panic!("{tool}: {error}\n{}", self.stderr()),
         }
     }
@@ -99,19 +149,6 @@ impl Client {
         let result = self.call(tool, arguments);
         assert_eq!(result["outcome"], outcome, "{tool}: {result}");
         result
-    }
-
-    #[track_caller]
-    pub fn content(result: &Value) -> Value {
-        let content = &result["structuredContent"];
-        assert_eq!(result["content"], json!([{"type": "text", "text": content.to_string()}]));
-        assert!(content.to_string().chars().count() < MAX_RESULT_CHARACTERS);
-        assert_eq!(
-            result["isError"] == true,
-            ERRORS.iter().any(|outcome| content["outcome"] == *outcome),
-            "{content}"
-        );
-        content.clone()
     }
 
     pub fn tools(&mut self) -> Vec<Value> {
@@ -197,26 +234,19 @@ impl Client {
         self.stderr().lines().filter_map(|line| serde_json::from_str(line).ok()).collect()
     }
 
-    /// Closes the server's input, and waits for it to end.
-    pub fn close(&mut self) -> std::process::ExitStatus {
-        self.child.wait().expect("a child process")
-    }
-
     fn ask(&mut self, question: &Value) -> Option<Value> {
         self.questions.push(question.clone());
         (self.person)(question)
     }
 
-    /// A server that has died shows as the end of its output.
     pub fn write(&mut self, message: Value) {
-        let _ = self.child.stdin.as_mut().map(|stdin| stdin.write_all(format!("{message}\n").as_bytes()));
+        self.child.write(message);
     }
 }
 
-impl Drop for Client {
+impl<W: Wire> Drop for Client<W> {
     fn drop(&mut self) {
-        let _ = self.child.kill();
-        let _ = self.child.wait();
+        self.child.hang_up();
     }
 }
 

@@ -64,6 +64,11 @@ impl Launch {
         self
     }
 
+    /// The value that it was last given.
+    pub fn variable(&self, name: &str) -> Option<&str> {
+        self.variables.iter().rfind(|(given, _)| given == name)?.1.to_str()
+    }
+
     pub fn era(self, era: Era) -> Self {
         Self { era, ..self }
     }

@@ -165,7 +165,7 @@ pub struct ScaleLookup {
 }
 
 /// The variables that every server reads, after its prefix. A manifest may rename them.
-pub const VARIABLES: [&str; 28] = [
+pub const VARIABLES: [&str; 38] = [
     "API_URL",
     "API_KEY",
     "BEARER_TOKEN",
@@ -194,4 +194,14 @@ pub const VARIABLES: [&str; 28] = [
     "DATABASE_URL",
     "AUDIT_LOG",
     "HTTP_TOKEN",
+    "PUBLIC_URL",
+    "HTTP_ALLOWED_HOSTS",
+    "HTTP_CLIENT_TIMEOUT",
+    "HTTP_MAX_CONNECTIONS",
+    "HTTP_MAX_CALLS",
+    "HTTP_MAX_SESSIONS",
+    "OAUTH_ISSUER",
+    "OAUTH_AUDIENCE",
+    "OAUTH_READ_SCOPE",
+    "OAUTH_WRITE_SCOPE",
 ];

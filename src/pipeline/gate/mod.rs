@@ -18,13 +18,15 @@ use self::present::Presenter;
 use self::review::Review;
 use self::ruling::{Ruling, Terms, rule};
 use super::{Facts, Request, request};
-use crate::journal::{Durability, Entry, History, Hold, Intent, JournalError, Ledger};
+use crate::journal::{Durability, Entry, History, Hold, Intent, JournalError, Ledger, State};
 use crate::{Call, Context, Flow, Halt, Server, auth, digest};
 
 const FIRST_POLL: Duration = Duration::from_millis(1);
 const SLOWEST_POLL: Duration = Duration::from_millis(50);
 /// What a try can take beyond its timeout: a wait that the platform asks for, and a sign-in.
 const SLACK_PER_TRY: Duration = Duration::from_secs(15);
+/// Well within a replica's lease.
+const CLAIM_FRESH_FOR: Duration = Duration::from_secs(3);
 
 /// A request that may be sent. Only this module can make one.
 pub struct Cleared {
@@ -38,6 +40,8 @@ pub struct Claim {
     /// Whether it may have landed already.
     pub is_resend: bool,
     key_expires: Option<SystemTime>,
+    /// By the wall clock, which unlike the monotonic one counts a machine's sleep.
+    made: SystemTime,
 }
 
 impl Cleared {
@@ -78,6 +82,21 @@ impl Cleared {
 }
 
 impl Claim {
+    /// A replica that was paused may have been taken for dead, and its write settled or sent by another.
+    pub async fn confirm(&self, server: &Server) -> Flow<()> {
+        if self.made.elapsed().is_ok_and(|age| age < CLAIM_FRESH_FOR) {
+            return Ok(());
+        }
+        let id = self.hold.id;
+        match server.journal.transact(Durability::Written, move |ledger| ledger.owns(id)).await {
+            Ok(true) => Ok(()),
+            Ok(false) => Err(Halt::refused(
+                "This server stalled, and the write was taken out of its hands. Repeat the call unchanged to learn its state.",
+            )),
+            Err(error) => Err(Halt::refused(error.to_string())),
+        }
+    }
+
     pub fn is_key_honoured_in(&self, wait: Duration) -> bool {
         self.key_expires.is_some_and(|expiry| SystemTime::now() + wait < expiry)
     }
@@ -128,13 +147,12 @@ pub async fn pass(context: &Context, call: &Call, request: Request, facts: &mut 
 /// Waits, asks and refuses as the journal rules, until the write is recorded. Returns its key too.
 async fn claim(presenter: &Presenter<'_>, mut case: Case, facts: &mut Facts) -> Flow<(Claim, String)> {
     let Presenter { context, call, .. } = presenter;
-    let (server, mut poll) = (&context.server, FIRST_POLL);
-    let mut waiting: Option<(Entry, Instant)> = None;
+    let server = &context.server;
     loop {
         context.unless_cancelled(async {}).await?;
         let attempt = case.clone();
         let decided = server.journal.transact(Durability::Synced, move |ledger| attempt.decide(ledger)).await;
-        match decided.map_err(|error| Halt::refused(format!("{error} No write is made without it.")))? {
+        match decided.map_err(without_journal)? {
             Decision::Claimed(claim, key) => {
                 facts.approval.get_or_insert(if claim.is_resend { "earlier" } else { "confirm" });
                 return Ok((claim, key));
@@ -147,11 +165,7 @@ async fn claim(presenter: &Presenter<'_>, mut case: Case, facts: &mut Facts) -> 
                 case.approved = Some(subject);
             }
             Decision::Wait { entry, is_same } => {
-                let since = waiting
-                    .take()
-                    .filter(|(awaited, _)| awaited.id == entry.id)
-                    .map_or_else(Instant::now, |(_, since)| since);
-                if since.elapsed() > (server.config.timeout + SLACK_PER_TRY) * (server.config.retries + 1) {
+                if !has_ended(context, &entry).await? {
                     return Err(match is_same {
                         true => settle::still_unknown(context, call, &entry).into(),
                         false => {
@@ -159,15 +173,30 @@ async fn claim(presenter: &Presenter<'_>, mut case: Case, facts: &mut Facts) -> 
                         }
                     });
                 }
-                waiting = Some((entry, since));
-                tokio::time::sleep(poll).await;
-                poll = SLOWEST_POLL.min(poll * 2);
             }
             Decision::AlreadyDone(entry) => return Err(settle::already_done(&entry).into()),
             Decision::StillUnknown(entry) => return Err(settle::still_unknown(context, call, &entry).into()),
             Decision::Refuse(reason) => return Err(Halt::refused(reason)),
         }
     }
+}
+
+/// Waits for a write that is in flight, for as long as one can take. A look at it costs far less than a ruling.
+async fn has_ended(context: &Context, entry: &Entry) -> Flow<bool> {
+    let (server, id, since, mut poll) = (&context.server, entry.id, Instant::now(), FIRST_POLL);
+    while since.elapsed() < (server.config.timeout + SLACK_PER_TRY) * (server.config.retries + 1) {
+        context.unless_cancelled(tokio::time::sleep(poll)).await?;
+        poll = SLOWEST_POLL.min(poll * 2);
+        let found = server.journal.transact(Durability::Written, move |ledger| ledger.entry(id)).await;
+        if found.map_err(without_journal)?.is_none_or(|entry| entry.state != State::InFlight) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+fn without_journal(error: JournalError) -> Halt {
+    Halt::refused(format!("{error} No write is made without it."))
 }
 
 /// A write on its way through the journal's transactions.
@@ -215,7 +244,7 @@ impl Case {
     fn decide(&self, ledger: &mut Ledger<'_>) -> Result<Decision, JournalError> {
         let claim = |hold: Hold, is_resend| {
             let key_expires = self.valid_for().and_then(|period| hold.id.time().checked_add(period));
-            Claim { hold, is_resend, key_expires }
+            Claim { hold, is_resend, key_expires, made: SystemTime::now() }
         };
         let (ruling, history) = self.judge(ledger)?;
         Ok(match ruling {

@@ -110,6 +110,9 @@ impl Sender<'_> {
             let (request, lease) = context
                 .unless_cancelled(auth::authorize(context, self.cleared.request(), &self.attachments))
                 .await??;
+            if let Some(claim) = self.cleared.claim() {
+                claim.confirm(&context.server).await?;
+            }
             let exchange = context.server.transport.exchange(&request);
             let heard = match self.cleared.claim() {
                 // Once it has left, a write's answer is waited for whatever happens to the caller.

@@ -1,0 +1,123 @@
+//! The issuer's keys: found by discovery, and followed as they rotate.
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use serde_json::Value;
+use tokio::sync::{Notify, watch};
+use tokio::time::{Instant, sleep, timeout};
+use url::Url;
+
+use super::jwt::{Jwt, Key};
+use crate::config::secure_url;
+use crate::http::access::Denial;
+use crate::pipeline::Request;
+use crate::{Method, Server, lock};
+
+/// How long a key that the issuer has withdrawn may still be taken.
+const REFRESH_PERIOD: Duration = Duration::from_secs(300);
+/// Anyone can cause a fetch with a made-up token, so fetches are this far apart.
+const COOLDOWN: Duration = Duration::from_secs(3);
+const FETCH_TIMEOUT: Duration = Duration::from_secs(10);
+
+pub struct Issuer {
+    name: String,
+    server: Arc<Server>,
+    keys: Mutex<Vec<Key>>,
+    wanted: Notify,
+    /// When the last fetch began, and whether it succeeded.
+    fetched: watch::Sender<Option<(Instant, bool)>>,
+}
+
+impl Issuer {
+    pub fn follow(name: String, server: Arc<Server>) -> Arc<Self> {
+        let issuer = Arc::new(Self {
+            name,
+            server,
+            keys: Mutex::default(),
+            wanted: Notify::new(),
+            fetched: watch::Sender::new(None),
+        });
+        tokio::spawn(issuer.clone().keep_fresh());
+        issuer
+    }
+
+    /// A token that no known key has signed waits for the issuer's keys as they are now.
+    pub async fn verify(&self, jwt: &Jwt<'_>) -> Result<(), Denial> {
+        let (arrived, mut fetched) = (Instant::now(), self.fetched.subscribe());
+        loop {
+            let last = *fetched.borrow_and_update();
+            if lock(&self.keys).iter().any(|key| jwt.is_signed_by(key)) {
+                return Ok(());
+            }
+            match last {
+                Some((began, true)) if began >= arrived => {
+                    return Err(Denial::Invalid("The token is not signed by the issuer."));
+                }
+                Some((began, false)) if began >= arrived => return Err(Denial::NoKeys),
+                Some(_) => self.wanted.notify_one(),
+                None => {}
+            }
+            fetched.changed().await.map_err(|_| Denial::NoKeys)?;
+        }
+    }
+
+    /// While the issuer can't be reached, the keys that it last gave stay in use.
+    async fn keep_fresh(self: Arc<Self>) {
+        loop {
+            let began = Instant::now();
+            let fetched = timeout(FETCH_TIMEOUT, self.fetch_keys()).await;
+            let fetched = fetched.unwrap_or_else(|_| Err("It did not answer in time.".to_owned()));
+            let stored = fetched.map(|keys| *lock(&self.keys) = keys);
+            if let Err(reason) = &stored {
+                self.server.log(&format!("the keys of {} could not be fetched. {reason}", self.name));
+            }
+            self.fetched.send_replace(Some((began, stored.is_ok())));
+            sleep(COOLDOWN).await;
+            let _ = timeout(REFRESH_PERIOD, self.wanted.notified()).await;
+        }
+    }
+
+    async fn fetch_keys(&self) -> Result<Vec<Key>, String> {
+        let metadata = self.discover().await?;
+        if metadata["issuer"] != self.name {
+            let variable = self.server.variables.name("OAUTH_ISSUER");
+            return Err(format!(
+                "It calls itself {}, and {variable} must be exactly that.",
+                metadata["issuer"]
+            ));
+        }
+        let url = secure_url(metadata["jwks_uri"].as_str().unwrap_or_default());
+        let set = self.get(url.map_err(|problem| format!("Its jwks_uri {problem}"))?).await?;
+        let keys = set["keys"].as_array().ok_or("Its jwks_uri gives no set of keys.")?;
+        Ok(keys.iter().filter_map(Key::from_jwk).collect())
+    }
+
+    /// At the places of RFC 8414 and OpenID Connect, in the order that MCP gives them.
+    async fn discover(&self) -> Result<Value, String> {
+        let mut url = secure_url(&self.name)?;
+        let tenant = url.path().trim_end_matches('/').to_owned();
+        let mut paths = vec![
+            format!("/.well-known/oauth-authorization-server{tenant}"),
+            format!("/.well-known/openid-configuration{tenant}"),
+            format!("{tenant}/.well-known/openid-configuration"),
+        ];
+        paths.dedup();
+        for path in paths {
+            url.set_path(&path);
+            let metadata = self.get(url.clone()).await?;
+            if metadata["jwks_uri"].is_string() {
+                return Ok(metadata);
+            }
+        }
+        Err("It publishes no metadata with a jwks_uri under /.well-known.".to_owned())
+    }
+
+    /// Null if there is no JSON there. No credential goes with the request.
+    async fn get(&self, url: Url) -> Result<Value, String> {
+        let reply = self.server.transport.exchange(&Request::new(Method::Get, url)).await;
+        reply
+            .map(|reply| if reply.is_success() { reply.json() } else { Value::Null })
+            .map_err(|failure| failure.reason)
+    }
+}
