@@ -196,7 +196,7 @@ fn a_state_is_used_once_in_whichever_process() {
 
 #[test]
 fn a_state_expires() {
-    let (launch, bank) = on_sqlite(Keys::Honoured);
+    let (launch, bank) = server(Keys::Honoured);
     let mut client = launch.clone().env("ACME_APPROVAL", "person").era(Era::Stateless).start();
     let state = state_for(&mut client, 100);
     let_pass(&launch, 2 * MINUTE);

@@ -88,7 +88,7 @@ fn a_day_counts_unknown_writes_once_and_failed_ones_never_whatever_the_credentia
 
 #[test]
 fn the_day_is_the_last_24_hours() {
-    let (launch, _bank) = on_sqlite(Keys::Honoured);
+    let (launch, _bank) = server(Keys::Honoured);
     let mut client = launch.clone().env("ACME_DAILY_LIMIT", "10 EUR").start();
     client.expect("ok", CHARGE, charge(1_000));
     let_pass(&launch, 24 * HOUR - 5 * MINUTE);

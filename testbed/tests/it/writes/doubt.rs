@@ -102,7 +102,7 @@ fn a_replay_of_a_refusal_settles_it_as_failed() {
 
 #[test]
 fn nothing_is_sent_again_once_the_key_may_lapse_on_the_way() {
-    let (launch, bank) = on_sqlite(Keys::Honoured);
+    let (launch, bank) = server(Keys::Honoured);
     let mut client = launch.start();
     lose_reply(&mut client, &bank, CHARGE, charge(100));
     let_pass(&launch, 23 * HOUR);

@@ -70,7 +70,7 @@ fn a_failed_write_is_sent_again_with_a_new_key() {
 
 #[test]
 fn money_and_amounts_are_guarded_for_a_day_whatever_follows() {
-    let (launch, bank) = on_sqlite(Keys::Honoured);
+    let (launch, bank) = server(Keys::Honoured);
     let mut client = launch.start();
     let writes = [(CHARGE, charge(100)), (CALL, on("refundCharge", "ch_small"))];
     let mut all =
@@ -87,7 +87,7 @@ fn money_and_amounts_are_guarded_for_a_day_whatever_follows() {
 #[test]
 fn any_other_write_is_guarded_for_ten_minutes() {
     for operation in ["blockCustomer", "voidCharge"] {
-        let (launch, bank) = on_sqlite(Keys::Honoured);
+        let (launch, bank) = server(Keys::Honoured);
         let mut client = launch.start();
         client.expect("ok", CALL, on(operation, "x_1"));
         let_pass(&launch, 5 * MINUTE);

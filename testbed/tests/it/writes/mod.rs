@@ -22,7 +22,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use tillgate_sandbox::{Fault, Response};
-use tillgate_testbed::{Client, Launch};
+use tillgate_testbed::{Client, Launch, postgres};
 
 use self::bank::Bank;
 use crate::TOKEN;
@@ -44,12 +44,12 @@ impl Keys {
     const BOTH: [Self; 2] = [Self::Honoured, Self::Ignored];
 }
 
-/// A server with a journal of its own: in the database that `TILLGATE_TEST_DATABASE_URL` names, if it is set.
+/// A server with a journal of its own: in the database that `TILLGATE_TEST_DATABASE` names, if it is set.
 fn server(keys: Keys) -> (Launch, Bank) {
     let (launch, bank) = on_sqlite(keys);
-    match std::env::var("TILLGATE_TEST_DATABASE_URL") {
-        Ok(url) => (launch.env("ACME_DATABASE_URL", url), bank),
-        Err(_) => (launch, bank),
+    match cfg!(feature = "team") && std::env::var_os(postgres::DATABASE_VARIABLE).is_some() {
+        true => (launch.env("ACME_DATABASE_URL", postgres::new_database()), bank),
+        false => (launch, bank),
     }
 }
 
@@ -86,7 +86,10 @@ fn journal_file(launch: &Launch) -> PathBuf {
 }
 
 fn edit_journal(launch: &Launch, statements: &str) {
-    rusqlite::Connection::open(journal_file(launch)).unwrap().execute_batch(statements).unwrap();
+    match launch.variable("ACME_DATABASE_URL") {
+        Some(url) => drop(postgres::psql(url, statements)),
+        None => rusqlite::Connection::open(journal_file(launch)).unwrap().execute_batch(statements).unwrap(),
+    }
 }
 
 /// Makes all that is recorded older. A write's id is its time, so the ids change.
