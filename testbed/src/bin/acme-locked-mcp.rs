@@ -1,4 +1,5 @@
-//! Acme with one more tool, which asks a person for a code and then says that the tools have changed.
+//! Acme with `unlock`, which asks a person for a code and then says that the tools have changed.
+//! The `test_` tools are those by which the official conformance suite makes a server ask, announce and log.
 
 use tillgate::secrecy::ExposeSecret;
 use tillgate::{Arguments, CodeEntry, Context, Extension, Flow, Server, ToolResult, ToolSpec};
@@ -10,13 +11,21 @@ struct Lock;
 #[tillgate::async_trait]
 impl Extension for Lock {
     fn tools(&self, _: &Server) -> Vec<ToolSpec> {
-        vec![ToolSpec::new("unlock", "Asks for a code.", r#"{"type": "object"}"#)]
+        let names = ["unlock", "test_streaming_elicitation", "test_trigger_tool_change", "test_logging_tool"];
+        names.map(|name| ToolSpec::new(name, "For tests.", r#"{"type": "object"}"#)).into()
     }
 
-    async fn call_tool(&self, context: &Context, _: &str, _: Arguments) -> Flow<ToolResult> {
-        let code = context.ask_code("To unlock Acme.", CodeEntry::Page)?;
+    async fn call_tool(&self, context: &Context, name: &str, _: Arguments) -> Flow<ToolResult> {
+        let is_right =
+            |entry| Flow::Ok(context.ask_code("To unlock Acme.", entry)?.expose_secret() == "246810");
+        let is_open = match name {
+            "unlock" => is_right(CodeEntry::Page)?,
+            "test_streaming_elicitation" => is_right(CodeEntry::Form)?,
+            _ => false,
+        };
+        context.server.log(&format!("{name} was called"));
         context.server.announce_tools();
-        Ok(serde_json::json!({"is_open": code.expose_secret() == "246810"}).into())
+        Ok(serde_json::json!({"is_open": is_open}).into())
     }
 }
 
