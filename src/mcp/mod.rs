@@ -93,11 +93,9 @@ impl Handler {
 impl ServerHandler for Handler {
     fn get_info(&self) -> ServerConfig {
         let definition = self.server.definition;
-        let mut capabilities =
-            ServerCapabilities::builder().enable_tools().enable_tool_list_changed().build();
-        capabilities.resources =
-            self.resources(false).chain(self.resources(true)).next().map(|_| Default::default());
-        capabilities.prompts = self.prompts().next().map(|_| Default::default());
+        // The lists of resources and prompts are answered even when they are empty, so they must be declared.
+        let capabilities = ServerCapabilities::builder().enable_tools().enable_tool_list_changed();
+        let capabilities = capabilities.enable_resources().enable_prompts().build();
         let general = include_str!("instructions.md").replace("{prefix}", definition.prefix);
         ServerConfig::new(capabilities)
             .with_server_info(

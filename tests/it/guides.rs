@@ -174,7 +174,7 @@ fn the_merchant_has_none_of_the_guides() {
     let program = env!("CARGO_BIN_EXE_surelle-payments-mcp");
     let mut client = Launch::new(program).arg("--sandbox").start();
     assert!(!client.tool_names().iter().any(|name| is_for_guides(name)));
-    assert_eq!(client.greeting["capabilities"].get("prompts"), None);
+    assert_eq!(client.request("prompts/list", json!({})).unwrap()["prompts"], json!([]));
 
     let text = |program| String::from_utf8_lossy(&std::fs::read(program).unwrap()).into_owned();
     let (merchant, operator) = (text(program), text(env!("CARGO_BIN_EXE_surelle-mcp")));
