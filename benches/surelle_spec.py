@@ -18,9 +18,33 @@ Json = dict[str, Any]
 
 OPERATIONS, DOMAINS = 1283, 82
 TRUNCATED, TRUNCATED_DOMAINS = 282, 18
-AREAS = "treasury escrow loyalty settlement compliance lending payroll custody tax acquiring".split()
-THINGS = "batch policy report schedule mandate profile review statement".split()
-ACTIONS = "approve archive restore export validate suspend resume duplicate notify assign reconcile close".split()
+AREAS = [
+    "treasury",
+    "escrow",
+    "loyalty",
+    "settlement",
+    "compliance",
+    "lending",
+    "payroll",
+    "custody",
+    "tax",
+    "acquiring",
+]
+THINGS = ["batch", "policy", "report", "schedule", "mandate", "profile", "review", "statement"]
+ACTIONS = [
+    "approve",
+    "archive",
+    "restore",
+    "export",
+    "validate",
+    "suspend",
+    "resume",
+    "duplicate",
+    "notify",
+    "assign",
+    "reconcile",
+    "close",
+]
 TEXT: Json = {"type": "string"}
 ENV: Json = {"type": "string", "enum": ["test", "prod"]}
 
