@@ -32,7 +32,7 @@ fn the_account_type_chooses_the_role() {
         "list_transactions",
         json!({}),
     );
-    assert_says(&launch.start().expect("refused", "list_transactions", json!({})), "SURELLE_ACCOUNT_TYPE");
+    assert_says(&launch.start().expect("failed", "list_transactions", json!({})), "SURELLE_ACCOUNT_TYPE");
 }
 
 #[test]
@@ -86,13 +86,21 @@ fn a_wrong_password_is_tried_once_and_the_catalog_still_works() {
     let platform = Platform::start();
     let mut client = platform.launch_as(Surelle::OWNER).env("SURELLE_PASSWORD", "not-the-password").start();
     for _ in 0..3 {
-        assert_says(&client.expect("refused", "list_terminals", json!({})), "SURELLE_PASSWORD");
+        assert_says(&client.expect("failed", "list_terminals", json!({})), "SURELLE_PASSWORD");
     }
     assert_eq!(platform.0.take_received().len(), 1);
     assert_ne!(
         client.call("surelle_search_operations", json!({"query": "terminal"}))["operations"],
         json!([])
     );
+}
+
+#[test]
+fn doctor_tells_a_wrong_password_from_a_code_that_is_still_to_come() {
+    let platform = Platform::start();
+    let launch = platform.launch_as(Surelle::OWNER);
+    assert_eq!(launch.run(&["doctor"]).code, Some(0));
+    assert_eq!(launch.env("SURELLE_PASSWORD", "not-the-password").run(&["doctor"]).code, Some(1));
 }
 
 #[test]

@@ -128,11 +128,13 @@ impl Session {
         }
         match (&state.account, &state.token, outage) {
             (Account::Unprotected, ..) => Err(Halt::refused(NO_SECOND_FACTOR)),
-            (Account::Rejected(reason), ..) => Err(Halt::refused(format!(
+            (Account::Rejected(reason), ..) => Err(Outcome::failed(format!(
                 "Surelle refused the sign-in. {reason} It is not tried again: correct SURELLE_LOGIN, \
                 SURELLE_PASSWORD or SURELLE_ACCOUNT_TYPE (now {}), and restart the server.",
                 self.account_type
-            ))),
+            ))
+            .saying("Nothing was sent.")
+            .into()),
             (_, Some(token), _) => Ok(Some(token.secret.clone())),
             (_, _, Some(reason)) => Err(unavailable(&reason)),
             _ => Ok(None),
