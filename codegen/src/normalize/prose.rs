@@ -2,19 +2,12 @@
 
 use tillgate_core::text::is_invisible;
 
-/// Only these are markup. `<id>` in a description is a placeholder, and stays.
+/// Only these, and tags that are closed, are markup. `<id>` in a description is a placeholder, and stays.
 const BLOCK_TAGS: &str = "blockquote br dd details div dl dt h1 h2 h3 h4 h5 h6 hr img li ol p pre summary \
     table tbody td th thead tr ul";
 const INLINE_TAGS: &str = "a b code em font i small span strong sub sup tt u var";
-const ENTITIES: [(&str, &str); 7] = [
-    ("&nbsp;", " "),
-    ("&lt;", "<"),
-    ("&gt;", ">"),
-    ("&quot;", "\""),
-    ("&#39;", "'"),
-    ("&apos;", "'"),
-    ("&amp;", "&"),
-];
+const ENTITIES: [(&str, &str); 6] =
+    [("&nbsp;", " "), ("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&apos;", "'"), ("&amp;", "&")];
 /// How far to look for the end of a tag or a link, which keeps the work linear.
 const MAX_MARKUP_BYTES: usize = 600;
 
@@ -22,9 +15,14 @@ const MAX_MARKUP_BYTES: usize = 600;
 pub fn clean(text: &str) -> String {
     let mut plain = String::with_capacity(text.len());
     let mut rest = text;
-    while let Some(at) = rest.find(['<', '[', '&', '*']) {
+    while let Some(at) = rest.find(['<', '[', '&', '*', '\\']) {
         plain.push_str(&rest[..at]);
         let near = tillgate_core::text::prefix(&rest[at..], MAX_MARKUP_BYTES);
+        if let Some((character, length)) = numbered_entity(near) {
+            plain.push(character);
+            rest = &rest[at + length..];
+            continue;
+        }
         let (replacement, length) = markup(near).unwrap_or((&near[..1], 1));
         // A link's text may hold markup of its own.
         plain.push_str(&if near.starts_with('[') && length > 1 {
@@ -35,7 +33,10 @@ pub fn clean(text: &str) -> String {
         rest = &rest[at + length..];
     }
     plain.push_str(rest);
-    let mut words = plain.split_whitespace().collect::<Vec<_>>().join(" ");
+    let is_heading_mark =
+        |word: &str| word.len() > 1 && word.len() < 7 && word.bytes().all(|byte| byte == b'#');
+    let mut words =
+        plain.split_whitespace().filter(|word| !is_heading_mark(word)).collect::<Vec<_>>().join(" ");
     words.retain(|c| !is_invisible(c));
     words
 }
@@ -47,20 +48,30 @@ fn markup(text: &str) -> Option<(&str, usize)> {
             let end = text.find('>')?;
             let name = text[1..end].trim_matches('/').split(char::is_whitespace).next()?;
             let is_in = |tags: &str| tags.split(' ').any(|tag| tag.eq_ignore_ascii_case(name));
+            let is_closed = text.contains(&format!("</{name}>"));
             (is_in(BLOCK_TAGS).then_some(" "))
-                .or(is_in(INLINE_TAGS).then_some(""))
+                .or((is_in(INLINE_TAGS) || is_closed).then_some(""))
                 .map(|text| (text, end + 1))
         }
         b'[' => {
             let (label, rest) = text[1..].split_once(']')?;
             let (target, _) = rest.strip_prefix('(')?.split_once(')')?;
-            Some((label, label.len() + target.len() + 4))
+            Some((label.trim_end_matches('\\'), label.len() + target.len() + 4))
         }
+        b'\\' => text[1..].starts_with(['[', ']', '_']).then_some(("", 1)),
         b'&' => {
             ENTITIES.iter().find(|(name, _)| text.starts_with(name)).map(|(name, text)| (*text, name.len()))
         }
         _ => (text.starts_with("**") && !text.starts_with("***")).then_some(("", 2)),
     }
+}
+
+/// The character that `&#64;` or `&#x40;` at the start of `text` stands for, and its length.
+fn numbered_entity(text: &str) -> Option<(char, usize)> {
+    let (digits, _) = text.strip_prefix("&#")?.split_once(';')?;
+    let code =
+        digits.strip_prefix(['x', 'X']).map_or_else(|| digits.parse(), |hex| u32::from_str_radix(hex, 16));
+    Some((char::from_u32(code.ok()?)?, digits.len() + 3))
 }
 
 pub fn first_sentence(text: &str) -> &str {
@@ -79,6 +90,8 @@ mod tests {
             ),
             "Pays an order. See the guide."
         );
+        assert_eq!(clean(r"## A a&#64;b&#x27;s \[link\](/x) to\_do"), "A a@b's link to_do");
+        assert_eq!(clean("<currency>100</currency> a month"), "100 a month");
         assert_eq!(clean("Use <id> if a < b &amp;&amp; c[0] > 1\u{202E}"), "Use <id> if a < b && c[0] > 1");
     }
 }
