@@ -92,8 +92,10 @@ impl<'a> Reader<'a, '_> {
     pub(super) fn parameter_schema(&mut self, parameter: &Node<'a>) -> Schema {
         let in_content = || parameter.get("content").entries().first()?.1.find("schema");
         // Swagger writes the schema's keywords on the parameter itself.
-        let mut schema =
-            self.importer.import(&parameter.find("schema").or_else(in_content).unwrap_or(parameter.clone()));
+        let node = parameter.find("schema").or_else(in_content).unwrap_or(parameter.clone());
+        // An id that is read-only in a resource is still the caller's to give in a parameter.
+        let read_only = node.follow().ok().filter(|target| target.flag("readOnly") == Some(true));
+        let mut schema = Schema { read_only: false, ..self.importer.import(&read_only.unwrap_or(node)) };
         let description = describe(parameter);
         if !description.is_empty() {
             schema.description = description;
