@@ -1,18 +1,19 @@
 //! All that is needed for a correct first call of one operation, in little space.
 
-use serde_json::{Map, Value, json};
-use tillgate_core::catalog::{Details, Effect};
-use tillgate_core::schema::{Kind, View, example};
+use serde_json::{Value, json};
+use tillgate_core::catalog::{BodyFormat, Details, Effect};
+use tillgate_core::schema::{View, conform, example};
 use tillgate_core::text::shorten;
 use tillgate_core::{FieldPath, Step, did_you_mean};
 
-use super::outline::{FOLDED, Top, object_forms, outlines};
+use super::line::FOLDED;
+use super::outline::{Field, object_forms, outlines};
 use crate::{Flow, Halt, Operation, Server};
 
-const MAX_BYTES: usize = 5_850;
+const MAX_BYTES: usize = 5_880;
 const MAX_DESCRIPTION_BYTES: usize = 700;
 const MAX_EXAMPLE_BYTES: usize = 1_000;
-const MAX_RETURNS_BYTES: usize = 400;
+const MAX_RETURNS_BYTES: usize = 300;
 const GROUPS: [&str; 4] = ["path", "query", "headers", "body"];
 
 pub fn describe(server: &Server, name: &str, field: Option<&str>) -> Flow<Value> {
@@ -21,9 +22,12 @@ pub fn describe(server: &Server, name: &str, field: Option<&str>) -> Flow<Value>
     let details = server.catalog.details(operation);
     let input = View::new(&details.input, &server.catalog);
     let place = field.map(str::trim).filter(|field| !field.is_empty()).map(FieldPath::from);
+    let call = first_call(server, operation, details, &input);
     let (mut answer, tops) = match &place {
-        Some(place) => (json!({"id": operation.id, "field": place.to_string()}), vec![open(&input, place)?]),
-        None => (heading(server, operation, details, &input), groups(&input)),
+        Some(place) => {
+            (json!({"id": operation.id, "field": place.to_string()}), vec![open(&input, place, &call)?])
+        }
+        None => (heading(server, operation, details, &call), groups(&input, &call)),
     };
     let room = MAX_BYTES.saturating_sub(answer.to_string().len());
     let mut arguments = outlines(&tops, &server.profile.amounts, room, place.is_some());
@@ -42,7 +46,7 @@ pub fn describe(server: &Server, name: &str, field: Option<&str>) -> Flow<Value>
     Ok(answer)
 }
 
-fn heading(server: &Server, operation: &Operation, details: &Details, input: &View<'_>) -> Value {
+fn heading(server: &Server, operation: &Operation, details: &Details, call: &Value) -> Value {
     let rules = &details.rules;
     let typed = server
         .definition
@@ -88,43 +92,40 @@ fn heading(server: &Server, operation: &Operation, details: &Details, input: &Vi
             }),
         ),
         ("returns", text(&shorten(&details.returns.join(", "), MAX_RETURNS_BYTES))),
-        (
-            "example",
-            Some(first_call(operation, details, input))
-                .filter(|example| example.to_string().len() <= MAX_EXAMPLE_BYTES),
-        ),
+        ("example", Some(call.clone()).filter(|call| call.to_string().len() <= 2 * MAX_EXAMPLE_BYTES)),
     ];
     Value::Object(parts.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).collect())
 }
 
-/// The arguments of the smallest valid call.
-fn first_call(operation: &Operation, details: &Details, input: &View<'_>) -> Value {
-    let mut call = Map::from_iter([("operation_id".to_owned(), operation.id.into())]);
-    for Top { name, view, is_required, .. } in groups(input) {
-        let value = example(&view);
-        if value.as_object().map_or(is_required, |fields| !fields.is_empty()) {
-            call.insert(name.to_owned(), value);
+/// The arguments of a usual call: what is required, the amount, and what the spec's own example has.
+fn first_call(server: &Server, operation: &Operation, details: &Details, input: &View<'_>) -> Value {
+    let allows = |text: &str, name: &str, parent: &str| !server.masker.has_card(text, name, parent);
+    let mut call = json!({"operation_id": operation.id});
+    for Field { name, view, is_required, .. } in groups(input, &Value::Null) {
+        let body = details.body.as_ref().filter(|_| name == "body");
+        let mut models = vec![json!({name: body.map(|body| &body.example)}), Value::Null];
+        // Optional or not, the amount is what a first call most needs to get right.
+        if let Some(stated) = &details.rules.amount {
+            for place in [Some(&stated.amount), stated.currency.as_ref()].into_iter().flatten() {
+                let lacking = models.iter_mut().filter(|model| place.get(model).is_none());
+                lacking.for_each(|model| place.set(model, Value::Null));
+            }
         }
-    }
-    let mut call = Value::Object(call);
-    // Optional or not, the amount is what a first call most needs to get right.
-    if let Some(place) = details
-        .rules
-        .amount
-        .as_ref()
-        .map(|amount| &amount.amount)
-        .filter(|place| place.steps().len() == 2 && place.get(&call).is_none())
-    {
-        input
-            .at(place.steps())
-            .filter(|view| !view.is(Kind::Object))
-            .iter()
-            .for_each(|view| place.set(&mut call, example(view)));
+        let is_fit =
+            |value: &Value| value.to_string().len() <= MAX_EXAMPLE_BYTES && conform(value, &view).is_ok();
+        let value = models.iter().map(|model| example(&view, &model[name], &allows)).find(is_fit);
+        let value = value.unwrap_or_else(|| example(&view, &Value::Null, &allows));
+        // Some platforms turn away a write that has no JSON at all.
+        let is_wanted = is_required
+            || body.is_some_and(|body| body.format == BodyFormat::Json && !operation.method.is_safe());
+        if is_wanted || value != json!({}) {
+            call[name] = value;
+        }
     }
     call
 }
 
-fn groups<'a>(input: &View<'a>) -> Vec<Top<'a>> {
+fn groups<'a>(input: &View<'a>, call: &'a Value) -> Vec<Field<'a>> {
     let has_fields = |view: &View<'_>| {
         view.property_names()
             .iter()
@@ -133,26 +134,32 @@ fn groups<'a>(input: &View<'a>) -> Vec<Top<'a>> {
     let present = GROUPS.into_iter().filter_map(|name| Some((name, input.property(name)?)));
     let present = present.filter(|(name, view)| *name == "body" || has_fields(view));
     present
-        .map(|(name, view)| Top { name, view, is_required: input.required().contains(name), skip: 0 })
+        .map(|(name, view)| Field {
+            name,
+            view,
+            is_required: input.required().contains(name),
+            used: &call[name],
+            skip: 0,
+        })
         .collect()
 }
 
 /// The part at `place`, whose group may be left out.
-fn open<'a>(input: &View<'a>, place: &'a FieldPath) -> Flow<Top<'a>> {
-    let mut keys = place.steps().iter().filter_map(Step::as_key).peekable();
-    let first = keys.peek().copied().unwrap_or_default();
-    let groups = GROUPS.into_iter().rev().filter_map(|group| input.property(group));
-    let mut view = match GROUPS.contains(&first) {
-        true => input.clone(),
-        false => groups
-            .clone()
-            .find(|group| child(group, first).is_some())
-            .or_else(|| groups.clone().next())
-            .unwrap_or_else(|| input.clone()),
-    };
+fn open<'a>(input: &View<'a>, place: &'a FieldPath, call: &'a Value) -> Flow<Field<'a>> {
+    let keys = place.steps().iter().filter_map(Step::as_key);
+    let first = keys.clone().next().unwrap_or_default();
+    let groups = groups(input, call);
+    let holds_first = |group: &&Field<'_>| child(&group.view, first).is_some();
+    let group = groups.iter().rfind(holds_first).or(groups.last()).filter(|_| !GROUPS.contains(&first));
+    let (mut view, mut used) = group.map_or((input.clone(), call), |group| (group.view.clone(), group.used));
     let mut is_required = false;
     for key in keys {
         is_required = object_forms(&view).iter().any(|(_, form)| form.required().contains(key));
+        // The same fields come first as in the whole, so that a page goes on where that one ended.
+        used = used.get(0).unwrap_or(used);
+        if object_forms(&view).iter().any(|(_, form)| form.property(key).is_some()) {
+            used = &used[key];
+        }
         view = child(&view, key).ok_or_else(|| {
             let names: Vec<&str> =
                 object_forms(&view).iter().flat_map(|(_, form)| form.property_names()).collect();
@@ -164,7 +171,7 @@ fn open<'a>(input: &View<'a>, place: &'a FieldPath) -> Flow<Top<'a>> {
         })?;
     }
     let skip = if let Some(Step::Range(from, _)) = place.steps().last() { *from } else { 0 };
-    Ok(Top { name: place.last_key().unwrap_or("input"), view, is_required, skip })
+    Ok(Field { name: place.last_key().unwrap_or("input"), view, is_required, used, skip })
 }
 
 /// A field, or else an alternative.

@@ -1,6 +1,7 @@
 //! The operations, and the tools that let an agent find and understand one.
 
 mod describe;
+mod line;
 mod outline;
 mod search;
 

@@ -1,11 +1,12 @@
 //! Request bodies: which media type is sent, and how its fields are written.
 
 use indexmap::IndexMap;
+use serde_json::Value;
 use tillgate_core::catalog::{Body, BodyFormat, Details, Encoding, Location, Method, Style};
 use tillgate_core::schema::{Extras, Kind, Schema};
 
 use super::schemas::describe;
-use super::{Dialect, Reader};
+use super::{Dialect, Reader, examples};
 use crate::load::Node;
 
 const JSON: &str = "application/json";
@@ -79,6 +80,7 @@ impl<'a> Reader<'a, '_> {
             };
             body.fields.insert(name.to_owned(), Encoding { content_type, ..encoding });
         }
+        body.example = examples::of_body(&media);
         if body.format == BodyFormat::Multipart {
             let files = file_fields(&media.get("schema"), 0);
             files
@@ -119,6 +121,7 @@ impl<'a> Reader<'a, '_> {
             let schema = parameter.get("schema");
             let offered = consumes.iter().map(|media_type| body_of(media_type, !is_file(&schema)));
             let body = offered.min_by_key(preference).unwrap_or_else(|| body_of("*/*", !is_file(&schema)));
+            let body = Body { example: examples::of_body(parameter), ..body };
             let is_required = parameter.flag("required") == Some(true);
             return Some(Read { body, schema: self.parameter_schema(parameter), is_required });
         }
@@ -155,7 +158,7 @@ fn body_of(media_type: &str, is_structured: bool) -> Body {
         }
         _ => (BodyFormat::Binary, media_type),
     };
-    Body { media_type: media_type.trim().to_owned(), format, fields: IndexMap::new() }
+    Body { media_type: media_type.trim().to_owned(), format, fields: IndexMap::new(), example: Value::Null }
 }
 
 /// Lowest first. Among equals, the plain type beats `application/json-patch+json` and its like.

@@ -4,6 +4,7 @@
 //! rest. It fails only where the result would be wrong.
 
 mod body;
+mod examples;
 mod parameters;
 mod prose;
 mod reply;

@@ -112,6 +112,9 @@ pub struct Body {
     /// How a form's or a multipart body's fields are written, where the spec says.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub fields: IndexMap<String, Encoding>,
+    /// The spec's own, cut down. It tells which optional fields a usual call has, and may be invalid.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub example: Value,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

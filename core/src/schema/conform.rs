@@ -71,7 +71,8 @@ impl Checker {
             return Value::Null;
         }
         if let Some(choice) = view.next_choice() {
-            return self.check_alternatives(value, view, choice);
+            let file = Some(value).filter(|_| view.is_file()).and_then(file_written_as_text);
+            return self.check_alternatives(file.as_ref().unwrap_or(value), view, choice);
         }
         let converted = match convert(value, &view.kinds()) {
             Ok(converted) => converted,
@@ -96,7 +97,10 @@ impl Checker {
             let names: Vec<String> = choices.iter().map(plain).collect();
             let hint = did_you_mean(&plain(&value), &names);
             self.complain(Fault::Choice, format!("must be one of: {}.{hint}", list(&names)));
-        } else if let Some(broken) = view.bounds().find_map(|bounds| bounds.broken_by(&value)) {
+        } else if let Some(broken) = view.bounds().find_map(|bounds| bounds.broken_by(&value))
+            // A value that the spec lists is meant, even where its bounds were not kept up to date.
+            && choices.is_empty()
+        {
             self.complain(Fault::Value, format!("{broken}."));
         }
         value
@@ -142,9 +146,20 @@ impl Checker {
             }
         }
         let depth = self.place.steps().len();
+        // A parent as it stands is the last resort: its subtypes know more about what is wrong.
+        let is_parent = |at: usize| choice.one_of.get(at) == Some(&Schema::default());
         let closest =
-            trials.into_iter().min_by_key(|trial| (distance(&trial.problems, depth), trial.conversions));
-        let Some(closest) = closest else { return Value::Null };
+            trials.into_iter().enumerate().min_by_key(|(at, Trial { problems, conversions, .. })| {
+                let is_wrong = !problems.is_empty();
+                (
+                    is_wrong,
+                    distance(problems, depth),
+                    is_wrong && is_parent(*at),
+                    problems.len(),
+                    *conversions,
+                )
+            });
+        let Some((_, closest)) = closest else { return Value::Null };
         self.problems.extend(closest.problems);
         self.conversions += closest.conversions;
         closest.value
@@ -174,15 +189,22 @@ impl Checker {
 }
 
 /// How far a value is from an alternative. A wrong type, or a wrong tag such as `type: card`,
-/// says that another one was meant.
-fn distance(problems: &[Problem], depth: usize) -> usize {
+/// says that another one was meant. A field that is missing or out of bounds doesn't.
+pub(super) fn distance(problems: &[Problem], depth: usize) -> usize {
     let weigh = |problem: &Problem| match (problem.fault, problem.place.steps().len() - depth) {
         (Fault::Type, 0) => 10_000,
         (Fault::Choice, 0 | 1) => 100,
-        (Fault::Undeclared, _) => 2,
+        (Fault::Value, _) => 0,
         _ => 1,
     };
     problems.iter().map(weigh).sum()
+}
+
+/// A file's object that a client has sent as JSON text, which would otherwise be taken for its content.
+fn file_written_as_text(value: &Value) -> Option<Value> {
+    let file: Map<String, Value> = serde_json::from_str(value.as_str()?).ok()?;
+    let has = |key| file.contains_key(key);
+    (has("content_base64") || (has("content") && has("filename"))).then(|| file.into())
 }
 
 /// The value as one of `kinds`: `None` where it already is.
@@ -323,6 +345,11 @@ mod tests {
             "null",
             "The input can't be null. Give a value, or leave it out.",
         );
+    }
+
+    #[test]
+    fn a_listed_value_passes_bounds_that_contradict_it() {
+        check(json!({"enum": ["GUEST"], "bounds": {"max_size": 4}}), r#""GUEST""#, r#""GUEST""#);
     }
 
     #[test]

@@ -16,7 +16,7 @@ use serde_json::Value;
 
 pub use bounds::Bounds;
 pub use conform::{Problem, conform};
-pub use example::example;
+pub use example::{example, nearest_form};
 pub use view::View;
 
 use crate::is_default;

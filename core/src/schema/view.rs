@@ -154,6 +154,12 @@ impl<'a> View<'a> {
         self.parts.iter().any(|part| part.deprecated)
     }
 
+    /// Whether this is the schema that the generator gives a file.
+    pub fn is_file(&self) -> bool {
+        let has_content = |option: &Schema| option.required == ["content_base64"];
+        self.next_choice().is_some_and(|choice| choice.one_of.iter().any(has_content))
+    }
+
     pub fn items(&self) -> Self {
         Self::of_all(self.parts.iter().filter_map(|part| part.items.as_deref()), self.definitions)
     }
