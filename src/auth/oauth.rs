@@ -7,7 +7,7 @@ use secrecy::{ExposeSecret, SecretString};
 use tillgate_core::catalog::{Location, Method, Profile};
 use tillgate_core::text::plain;
 use tokio::sync::Mutex;
-use url::{Url, form_urlencoded};
+use url::{Position, Url, form_urlencoded};
 
 use super::{TokenSource, basic};
 use crate::config::{self, ConfigError, Variables};
@@ -71,7 +71,7 @@ impl ClientCredentials {
             server.profile.api_url.as_ref().and_then(|url| Url::parse(url).ok()).map(|url| url.origin());
         let follows =
             Some(url.origin()) == own_origin || (config::is_loopback(&base) && !config::is_loopback(&url));
-        let url = if follows { base.join(url.path()).unwrap_or(url) } else { url };
+        let url = if follows { base.join(&url[Position::BeforePath..]).unwrap_or(url) } else { url };
         let variable = server.variables.name("TOKEN_URL");
         config::secure_url(url.as_str())
             .map_err(|problem| format!("The spec's token URL {problem} Set {variable}."))
@@ -127,8 +127,8 @@ impl TokenSource for ClientCredentials {
                 .saying(format!("Check {id} and {secret}. Nothing was sent."))
                 .into());
         };
-        let lifetime =
-            Duration::from_secs(plain(&answer["expires_in"]).parse().unwrap_or(DEFAULT_LIFETIME).into());
+        let seconds = plain(&answer["expires_in"]).split('.').next().and_then(|whole| whole.parse().ok());
+        let lifetime = Duration::from_secs(seconds.unwrap_or(DEFAULT_LIFETIME).into());
         Ok(current.insert((token.into(), asked + lifetime - MAX_MARGIN.min(lifetime / 4))).0.clone())
     }
 

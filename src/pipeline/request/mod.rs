@@ -97,10 +97,13 @@ fn without_body(server: &Server, call: &Call, base: &str, input: &Value) -> Resu
             (_, encoding) => {
                 let text =
                     styles::inline(name, value, &encoding, str::to_owned).map_err(at("headers", name))?;
-                if text.contains(['\r', '\n']) {
-                    return Err(at("headers", name)(
-                        "has a line break, which a header can't carry.".to_owned(),
-                    ));
+                let flaw = match &text {
+                    text if text.contains(['\r', '\n']) => Some("has a line break"),
+                    text if text.trim_ascii() != text => Some("starts or ends with a space"),
+                    _ => None,
+                };
+                if let Some(flaw) = flaw {
+                    return Err(at("headers", name)(format!("{flaw}, which a header can't carry.")));
                 }
                 request.attach(Location::Header, name, &text);
             }

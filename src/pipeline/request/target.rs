@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 use tillgate_core::catalog::{Details, Encoding, Location, fill_template, template_variables};
+use tillgate_core::text::plain;
 use tillgate_core::{FieldPath, glob_matches};
 
 use super::styles::{self, Complaint, percent_encoded};
@@ -41,11 +42,10 @@ fn fill_path(template: &str, details: &Details, input: &Value) -> Result<String,
         let mut problem = None;
         let filled = fill_template(segment, |name| {
             let (value, encoding) = (&input["path"][name], encoding_of(details, "path", name).1);
-            let text = match value {
-                _ if value.is_null() || value.as_str().is_some_and(|text| text.trim().is_empty()) => {
-                    Err("can't be empty.".to_owned())
-                }
-                _ => styles::inline(name, value, &encoding, percent_encoded),
+            let is_blank = |value: &Value| plain(value).trim().is_empty();
+            let text = match value.as_array().map_or(is_blank(value), |items| items.iter().any(is_blank)) {
+                true => Err("can't be empty.".to_owned()),
+                false => styles::inline(name, value, &encoding, percent_encoded),
             };
             text.unwrap_or_else(|complaint| problem.insert(at("path", name)(complaint)).1.clone())
         });

@@ -22,6 +22,8 @@ pub struct Transport {
     timeout: Duration,
     roots: Vec<Certificate>,
     identity: Option<Identity>,
+    /// The names of the variables that give those two.
+    variables: [String; 2],
     /// Made on first use: reading the system's certificates takes longer than all the rest of start-up.
     secure: OnceLock<Result<Client, String>>,
     loopback: OnceLock<Result<Client, String>>,
@@ -58,8 +60,7 @@ impl Reply {
     }
 
     pub(crate) fn text(&self) -> std::borrow::Cow<'_, str> {
-        let bytes = self.body.as_deref().unwrap_or_default();
-        String::from_utf8_lossy(bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes))
+        String::from_utf8_lossy(without_bom(self.body.as_deref().unwrap_or_default()))
     }
 
     pub(crate) fn retry_after(&self) -> Option<Duration> {
@@ -73,7 +74,9 @@ impl Reply {
 impl Transport {
     pub fn read(variables: &Variables, timeout: Duration) -> Result<Self, ConfigError> {
         let read = |path: &str| {
-            std::fs::read(path).map_err(|error| format!("names a file that can't be read: {error}."))
+            let bytes =
+                std::fs::read(path).map_err(|error| format!("names a file that can't be read: {error}."))?;
+            Ok::<_, String>(without_bom(&bytes).to_vec())
         };
         let roots = variables.parse("CA_CERT", |path| {
             let roots = Certificate::from_pem_bundle(&read(path)?).ok().filter(|roots| !roots.is_empty());
@@ -95,6 +98,7 @@ impl Transport {
             timeout,
             roots: roots.unwrap_or_default(),
             identity,
+            variables: ["CA_CERT", "CLIENT_CERT"].map(|key| variables.name(key)),
             secure: OnceLock::new(),
             loopback: OnceLock::new(),
         })
@@ -139,6 +143,10 @@ impl Transport {
 
     fn failure(&self, error: reqwest::Error, url: &Url) -> Failure {
         let host = url.authority();
+        if let Some(advice) = self.certificate_advice(&error) {
+            let reason = format!("Could not connect to {host}: {}. {advice}", cause(error));
+            return Failure { reason, may_have_arrived: false };
+        }
         let may_have_arrived = !error.is_connect() && !error.is_builder();
         let reason = match (may_have_arrived, error.is_timeout()) {
             (true, true) => {
@@ -151,6 +159,25 @@ impl Transport {
             (false, _) => format!("Could not connect to {host}: {}.", cause(error)),
         };
         Failure { reason, may_have_arrived }
+    }
+
+    /// For a handshake that failed over a certificate. Under TLS 1.3 a server turns a client's down
+    /// only after the request has been written, but it has read none of it.
+    fn certificate_advice(&self, error: &reqwest::Error) -> Option<String> {
+        use rustls::AlertDescription as Alert;
+        let [roots, identity] = &self.variables;
+        match causes(error).find_map(|error| error.downcast_ref())? {
+            rustls::Error::InvalidCertificate(rustls::CertificateError::UnknownIssuer) => {
+                Some(format!("If a private authority signed it, set {roots}."))
+            }
+            rustls::Error::AlertReceived(
+                Alert::CertificateRequired
+                | Alert::BadCertificate
+                | Alert::UnknownCA
+                | Alert::CertificateExpired,
+            ) => Some(format!("It wants a client certificate that it trusts, in {identity}.")),
+            _ => None,
+        }
     }
 
     fn client(&self, url: &Url) -> Result<&Client, String> {
@@ -190,7 +217,11 @@ fn has_loopback_proxy() -> bool {
         .into_iter()
         .filter_map(|name| std::env::var(name).ok());
     let proxies: Vec<String> = proxies.filter(|proxy| !proxy.is_empty()).collect();
-    !proxies.is_empty() && proxies.iter().all(|proxy| Url::parse(proxy).is_ok_and(|url| is_loopback(&url)))
+    // The scheme may be left out.
+    let url = |proxy: &str| {
+        Url::parse(&format!("http://{}", proxy.split_once("://").map_or(proxy, |(_, rest)| rest)))
+    };
+    !proxies.is_empty() && proxies.iter().all(|proxy| url(proxy).is_ok_and(|url| is_loopback(&url)))
 }
 
 /// `None` if it is over the limit.
@@ -207,7 +238,17 @@ async fn read_body(mut response: reqwest::Response) -> reqwest::Result<Option<Ve
 
 /// The innermost error, which says what happened. The outer ones only quote the URL.
 fn cause(error: reqwest::Error) -> String {
-    let error = error.without_url();
-    let chain = std::iter::successors(Some(&error as &dyn Error), |error| (*error).source());
-    chain.last().map(ToString::to_string).unwrap_or_default()
+    causes(&error.without_url()).last().map(ToString::to_string).unwrap_or_default()
+}
+
+fn causes(error: &reqwest::Error) -> impl Iterator<Item = &(dyn Error + 'static)> {
+    std::iter::successors(Some(error as &dyn Error), |error| match error.downcast_ref::<std::io::Error>() {
+        // Its `source` skips the error that it wraps.
+        Some(error) => error.get_ref().map(|inner| inner as &dyn Error),
+        None => (*error).source(),
+    })
+}
+
+fn without_bom(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes)
 }
