@@ -1,0 +1,3 @@
+name: legacy
+spec: swagger.yaml
+approval: client
