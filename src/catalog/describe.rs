@@ -103,7 +103,7 @@ fn first_call(server: &Server, operation: &Operation, details: &Details, input: 
     let mut call = json!({"operation_id": operation.id});
     for Field { name, view, is_required, .. } in groups(input, &Value::Null) {
         let body = details.body.as_ref().filter(|_| name == "body");
-        let mut models = vec![json!({name: body.map(|body| &body.example)}), Value::Null];
+        let mut models = [json!({name: body.map(|body| &body.example)}), Value::Null];
         // Optional or not, the amount is what a first call most needs to get right.
         if let Some(stated) = &details.rules.amount {
             for place in [Some(&stated.amount), stated.currency.as_ref()].into_iter().flatten() {
