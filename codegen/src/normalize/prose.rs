@@ -55,8 +55,10 @@ fn markup(text: &str) -> Option<(&str, usize)> {
         }
         b'[' => {
             let (label, rest) = text[1..].split_once(']')?;
-            let (target, _) = rest.strip_prefix('(')?.split_once(')')?;
-            Some((label.trim_end_matches('\\'), label.len() + target.len() + 4))
+            let target = rest.strip_prefix('(')?;
+            // A link that was never closed ends with its URL.
+            let length = target.find(')').map(|end| end + 1).or_else(|| target.find(' '))?;
+            Some((label.trim_end_matches('\\'), label.len() + length + 3))
         }
         b'\\' => text[1..].starts_with(['[', ']', '_']).then_some(("", 1)),
         b'&' => {
@@ -92,6 +94,7 @@ mod tests {
         );
         assert_eq!(clean(r"## A a&#64;b&#x27;s \[link\](/x) to\_do"), "A a@b's link to_do");
         assert_eq!(clean("<currency>100</currency> a month"), "100 a month");
+        assert_eq!(clean("A [single-use](https://x.test#a wallet."), "A single-use wallet.");
         assert_eq!(clean("Use <id> if a < b &amp;&amp; c[0] > 1\u{202E}"), "Use <id> if a < b && c[0] > 1");
     }
 }
