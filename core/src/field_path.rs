@@ -58,7 +58,10 @@ impl FieldPath {
 
     /// The first value that the path leads to, null aside.
     pub fn get<'v>(&self, root: &'v Value) -> Option<&'v Value> {
-        self.all(root).into_iter().find(|value| !value.is_null())
+        match &self.0[..] {
+            [Step::Key(key)] => root.get(key).filter(|value| !value.is_null()),
+            _ => self.all(root).into_iter().find(|value| !value.is_null()),
+        }
     }
 
     /// Stores `value`, making the objects and arrays on the way. `[]` means the first item.

@@ -92,6 +92,10 @@ impl fmt::Display for Selector {
 
 /// Matches the whole of `text`, with `*` in `pattern` standing for any run of characters.
 pub fn glob_matches(pattern: &str, text: &str) -> bool {
+    // Most comparisons end here, and a reply's every number meets each amount rule.
+    if !pattern.starts_with('*') && pattern.as_bytes().first() != text.as_bytes().first() {
+        return false;
+    }
     let Some((head, rest)) = pattern.split_once('*') else { return pattern == text };
     let (middle, tail) = rest.rsplit_once('*').unwrap_or(("", rest));
     let inner = text.strip_prefix(head).and_then(|text| text.strip_suffix(tail));
