@@ -133,7 +133,8 @@ impl Context {
         self.cancelled.run_until_cancelled(work).await.ok_or_else(|| Halt::refused("The call was cancelled."))
     }
 
-    /// The last step of every request: a message may quote anything, and the audit log gets its line.
+    /// The last step of every request: a message may quote anything, any part may be too long, and the
+    /// audit log gets its line.
     pub(crate) fn conclude(&self, tool: &str, mut result: ToolResult) -> ToolResult {
         if let ToolResult::Outcome(outcome) = &mut result
             && !outcome.message().is_empty()
@@ -141,6 +142,7 @@ impl Context {
             let message = shorten(&self.server.masker.text(outcome.message()), MAX_MESSAGE_BYTES);
             outcome.set("message", message);
         }
+        pipeline::bound(&mut result);
         self.server.audit.record(self, tool, result.kind());
         result
     }

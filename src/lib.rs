@@ -38,7 +38,7 @@ pub use person::CodeEntry;
 pub use pipeline::{Call, Controls, Reply};
 pub use platform::{Access, Advice, Platform};
 pub use server::Server;
-pub use tillgate_core::catalog::{Effect, Method};
+pub use tillgate_core::catalog::{Effect, ErrorPlaces, Method};
 pub use tillgate_core::{Decimal, FieldPath};
 pub use tools::ToolSpec;
 pub use {clap, secrecy, serde, serde_json};

@@ -1,58 +1,46 @@
 //! Keeps card numbers and secrets out of everything that the server says or stores.
 
 mod cards;
+mod credentials;
 mod fields;
+mod links;
 mod prose;
 #[cfg(test)]
 mod tests;
 
 use std::borrow::Cow;
-use std::collections::VecDeque;
 use std::ops::Range;
-use std::sync::Mutex;
 
-use secrecy::{ExposeSecret, SecretString};
-use serde_json::Value;
+use secrecy::SecretString;
+use serde_json::{Map, Value};
 use tillgate_core::catalog::Profile;
 use tillgate_core::text::is_invisible;
-use tillgate_core::{Decimal, FieldPath, Step, glob_matches};
+use tillgate_core::{Decimal, FieldPath, Step};
 
-pub use fields::Field;
+pub use fields::{Field, LABELS};
 
-use crate::lock;
+use self::credentials::Credentials;
+use self::fields::Names;
+use self::links::Links;
 
 pub const REMOVED: &str = "[removed]";
-/// Shorter text would be found inside ordinary words and numbers.
-const MIN_SECRET_BYTES: usize = 6;
-/// Tokens are renewed for as long as the server runs; the old ones have expired.
-const MAX_OBTAINED: usize = 16;
-/// No number with fewer digits is a card's, or beyond 2^53.
+/// No number with fewer digits is a card's.
 const MIN_LONG_DIGITS: usize = 12;
+/// A double keeps any number of the first length, and is itself written with up to the second.
+const DOUBLE_DIGITS: (usize, usize) = (15, 17);
 
 pub struct Masker {
-    configured: Vec<SecretString>,
-    obtained: Mutex<VecDeque<SecretString>>,
-    secret_fields: Vec<String>,
-    amount_fields: Vec<String>,
+    credentials: Credentials,
+    pub names: Names,
 }
 
 impl Masker {
-    pub fn new(profile: &Profile, mut configured: Vec<SecretString>) -> Self {
-        configured.retain(|secret| secret.expose_secret().len() >= MIN_SECRET_BYTES);
-        Self {
-            configured,
-            obtained: Mutex::default(),
-            secret_fields: profile.secret_fields.clone(),
-            amount_fields: profile.amounts.fields.iter().map(|field| field.amount.clone()).collect(),
-        }
+    pub fn new(profile: &Profile, configured: Vec<SecretString>) -> Self {
+        Self { credentials: Credentials::new(&configured), names: Names::new(profile) }
     }
 
     pub fn conceal(&self, secret: &str) {
-        let mut obtained = lock(&self.obtained);
-        if secret.len() >= MIN_SECRET_BYTES && !obtained.iter().any(|known| known.expose_secret() == secret) {
-            obtained.push_front(secret.into());
-            obtained.truncate(MAX_OBTAINED);
-        }
+        self.credentials.add(secret);
     }
 
     /// Free text, made safe to show.
@@ -67,7 +55,7 @@ impl Masker {
 
     /// Makes JSON safe to show, and safe for a client that reads numbers as doubles.
     pub fn json(&self, value: &mut Value) {
-        self.walk(value, "", "");
+        self.walk(value, "", Field::Text);
     }
 
     /// As [`Self::json`], except that the secrets at these places are shown.
@@ -81,10 +69,7 @@ impl Masker {
 
     fn restore(&self, shown: &mut Value, original: &Value, steps: &[Step]) {
         match (steps.split_first(), shown, original) {
-            (None, shown, Value::String(text)) => {
-                *shown = self.replace(text, self.credentials_in(text)).into()
-            }
-            (None, shown, _) => *shown = original.clone(),
+            (None, shown, _) => *shown = self.revealed(original),
             (Some((Step::Key(key), rest)), shown, _) => {
                 if let Some((shown, original)) = shown.get_mut(key).zip(original.get(key)) {
                     self.restore(shown, original, rest);
@@ -98,107 +83,138 @@ impl Masker {
         }
     }
 
-    /// Whether `text`, as the value of this field, is or holds a raw card number.
-    pub fn has_card(&self, text: &str, name: &str, parent: &str) -> bool {
-        text.len() >= MIN_LONG_DIGITS && !card_ranges(text, self.classify(name, parent)).is_empty()
-    }
-
-    /// Whether `text`, as the value of this field, is a card's security code.
-    pub fn is_security_code(&self, text: &str, name: &str, parent: &str) -> bool {
-        let is_shaped = (3..=4).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_digit());
-        is_shaped && self.classify(name, parent) == Field::Code
-    }
-
-    fn classify(&self, name: &str, parent: &str) -> Field {
-        let is_among = |patterns: &[String]| patterns.iter().any(|pattern| glob_matches(pattern, name));
-        match fields::classify(name, parent) {
-            _ if is_among(&self.secret_fields) => Field::Secret,
-            // What goes in a path names a thing, as an id does.
-            Field::Text if parent == "path" && !name.to_lowercase().ends_with("card") => Field::Identifier,
-            Field::Text if is_among(&self.amount_fields) => Field::Identifier,
-            field => field,
-        }
-    }
-
-    fn walk(&self, value: &mut Value, name: &str, parent: &str) {
-        let is_blank = matches!(value, Value::Null | Value::Bool(_)) || value.as_str() == Some("");
-        if is_blank {
-            return;
-        }
-        let field = self.classify(name, parent);
+    /// Our own credentials are never what a reply exists to show.
+    fn revealed(&self, value: &Value) -> Value {
         match value {
+            Value::String(text) => replace(text, self.credentials.find(text), Vec::new()).into(),
+            Value::Array(items) => items.iter().map(|item| self.revealed(item)).collect(),
+            Value::Object(fields) => {
+                fields.iter().map(|(key, field)| (self.text(key), self.revealed(field))).collect()
+            }
+            Value::Number(number) if outgrows_double(number.as_str()) => number.as_str().into(),
+            other => other.clone(),
+        }
+    }
+
+    /// `value` belongs to a field with this name and kind.
+    fn walk(&self, value: &mut Value, name: &str, field: Field) {
+        match value {
+            Value::Null | Value::Bool(_) => {}
+            Value::String(text) if text.is_empty() => {}
+            Value::Array(items) => items.iter_mut().for_each(|item| self.walk(item, name, field)),
+            Value::Object(fields) => self.walk_fields(fields, name, field),
             _ if matches!(field, Field::Secret | Field::Code) => *value = REMOVED.into(),
+            // As the value of an `Authorization` header that the platform echoes.
+            Value::String(text) if name.eq_ignore_ascii_case("authorization") && has_scheme(text) => {
+                *value = REMOVED.into()
+            }
             Value::String(text) => {
                 if let Cow::Owned(safe) = self.string(text, field) {
                     *text = safe;
                 }
             }
-            Value::Number(number) if number.as_str().len() >= MIN_LONG_DIGITS => {
-                let digits = number.to_string();
-                let safe = self.string(&digits, field);
-                if safe != digits || Decimal::from_json(value).is_some_and(|number| number.exceeds_double()) {
-                    *value = safe.into();
+            Value::Number(number) => {
+                let digits = number.as_str();
+                // An amount or a time may contain a short credential by chance.
+                let is_ours = self.credentials.find(digits).contains(&(0..digits.len()));
+                let safe = if is_ours || digits.len() >= MIN_LONG_DIGITS {
+                    self.string(digits, field)
+                } else {
+                    digits.into()
+                };
+                if safe != digits || outgrows_double(digits) {
+                    *value = safe.into_owned().into();
                 }
             }
-            Value::Array(items) => items.iter_mut().for_each(|item| self.walk(item, name, parent)),
-            Value::Object(fields) => {
-                fields.iter_mut().for_each(|(key, field)| self.walk(field, key, name));
-                let is_ordinary =
-                    |key: &String| key.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'_');
-                if fields.keys().any(|key| !is_ordinary(key) && self.text(key) != *key) {
-                    let entries = std::mem::take(fields).into_iter();
-                    *fields = entries.map(|(key, field)| (self.text(&key).into_owned(), field)).collect();
-                }
+        }
+    }
+
+    fn walk_fields(&self, fields: &mut Map<String, Value>, name: &str, field: Field) {
+        let judge = self.names.judge(fields, name, field);
+        for (key, value) in fields.iter_mut().filter(|(_, value)| !value.is_null() && !value.is_boolean()) {
+            self.walk(value, key, judge.field(key, value));
+        }
+        let is_ordinary = |key: &str| {
+            key.len() < MIN_LONG_DIGITS && key.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'_')
+        };
+        let is_safe = |key: &String| {
+            if is_ordinary(key) { self.credentials.find(key).is_empty() } else { self.text(key) == *key }
+        };
+        if !fields.keys().all(is_safe) {
+            for (position, (key, value)) in std::mem::take(fields).into_iter().enumerate() {
+                // Two cards may end in the same digits, and neither entry is to be lost.
+                let key = self.text(&key);
+                let key = if fields.contains_key(&*key) { format!("{key} #{position}") } else { key.into() };
+                fields.insert(key, value);
             }
-            _ => {}
         }
     }
 
     fn string<'t>(&self, text: &'t str, field: Field) -> Cow<'t, str> {
-        let mut hidden = self.credentials_in(text);
-        if text.len() >= MIN_SECRET_BYTES {
-            hidden.extend(prose::find(text).into_iter().map(|range| (range, None)));
-        }
-        if text.len() >= MIN_LONG_DIGITS {
-            let cards = card_ranges(text, field).into_iter();
-            hidden.extend(cards.map(|range| (range.clone(), Some(cards::masked(&text[range])))));
-        }
-        self.replace(text, hidden)
-    }
-
-    fn credentials_in(&self, text: &str) -> Vec<(Range<usize>, Option<String>)> {
-        let obtained = lock(&self.obtained);
-        let secrets = self.configured.iter().chain(obtained.iter()).map(ExposeSecret::expose_secret);
-        let present = secrets.filter(|secret| text.contains(secret));
-        present
-            .flat_map(|secret| text.match_indices(secret))
-            .map(|(at, secret)| (at..at + secret.len(), None))
-            .collect()
-    }
-
-    /// Each range gives way to its text, or to [`REMOVED`].
-    fn replace<'t>(&self, text: &'t str, mut hidden: Vec<(Range<usize>, Option<String>)>) -> Cow<'t, str> {
-        if hidden.is_empty() {
-            return visible(text);
-        }
-        hidden.sort_by_key(|(range, _)| range.start);
-        let (mut safe, mut done) = (String::new(), 0);
-        for (range, replacement) in hidden {
-            if range.start >= done {
-                safe.extend([&text[done..range.start], replacement.as_deref().unwrap_or(REMOVED)]);
-            }
-            done = done.max(range.end);
-        }
-        visible(&(safe + &text[done..])).into_owned().into()
+        let links = Links::of(text);
+        let mut secrets = self.credentials.find(text);
+        secrets.extend(prose::find(text, &links));
+        replace(text, secrets, card_ranges(text, field, &links))
     }
 }
 
-fn card_ranges(text: &str, field: Field) -> Vec<Range<usize>> {
+/// Whether `text`, as the value of such a field, is or holds a raw card number.
+pub fn has_card(text: &str, field: Field) -> bool {
+    !card_ranges(text, field, &Links::of(text)).is_empty()
+}
+
+/// Whether `text`, as the value of such a field, is a card's security code.
+pub fn is_security_code(text: &str, field: Field) -> bool {
+    field == Field::Code && (3..=4).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn card_ranges(text: &str, field: Field, links: &Links<'_>) -> Vec<Range<usize>> {
     match field {
+        _ if text.len() < MIN_LONG_DIGITS => Vec::new(),
+        // A negative number.
+        _ if text.strip_prefix('-').is_some_and(|rest| rest.bytes().all(|byte| byte.is_ascii_digit())) => {
+            Vec::new()
+        }
         Field::CardNumber if cards::is_card_shaped(text) => std::iter::once(0..text.len()).collect(),
-        Field::Identifier if !text.contains(char::is_whitespace) => Vec::new(),
-        _ => cards::find(text),
+        Field::Identifier if !text.contains(|c: char| c.is_whitespace() || matches!(c, '=' | '"' | '<')) => {
+            Vec::new()
+        }
+        _ => cards::find(text, links),
     }
+}
+
+fn has_scheme(text: &str) -> bool {
+    let scheme = text.split_once(' ').map_or("", |(scheme, _)| scheme);
+    ["bearer", "basic", "token"].iter().any(|known| scheme.eq_ignore_ascii_case(known))
+}
+
+/// Whether a client that reads this JSON number as a double would change it.
+fn outgrows_double(number: &str) -> bool {
+    if number.len() <= DOUBLE_DIGITS.0 && !number.contains(['e', 'E']) {
+        return false;
+    }
+    let mantissa = number.split(['e', 'E']).next().unwrap_or_default();
+    let significant = mantissa.trim_matches(['-', '0', '.']).bytes().filter(u8::is_ascii_digit).count();
+    significant > DOUBLE_DIGITS.1 || !number.parse().is_ok_and(|number: Decimal| !number.exceeds_double())
+}
+
+/// Removes the secrets, and leaves of each card its last four digits.
+fn replace(text: &str, secrets: Vec<Range<usize>>, cards: Vec<Range<usize>>) -> Cow<'_, str> {
+    if secrets.is_empty() && cards.is_empty() {
+        return visible(text);
+    }
+    let cards = cards.into_iter().map(|card| (card.clone(), Cow::from(cards::masked(&text[card]))));
+    let mut hidden: Vec<_> =
+        secrets.into_iter().map(|secret| (secret, REMOVED.into())).chain(cards).collect();
+    hidden.sort_by_key(|(range, _)| range.start);
+    let (mut safe, mut done) = (String::new(), 0);
+    for (range, replacement) in hidden {
+        if range.start >= done {
+            safe.extend([&text[done..range.start], &replacement]);
+        }
+        done = done.max(range.end);
+    }
+    visible(&(safe + &text[done..])).into_owned().into()
 }
 
 /// Writes invisible characters as `<U+200B>`, except a joiner or selector that shapes an emoji or a script.

@@ -1,36 +1,44 @@
 //! Finds secrets in free text: a transcript, an error message, a note.
+//!
+//! The work is linear: a value is read to its end only if the search goes on from there.
 
 use std::ops::Range;
 
-use super::fields::{Field, secret_kind};
+use super::fields::{Field, Tail, classify};
+use super::links::{Links, ends_link};
 
 /// How secret keys start on platforms that mark them.
 const KEY_PREFIXES: [&str; 5] = ["sk_live_", "sk_test_", "rk_live_", "rk_test_", "whsec_"];
 const MIN_KEY_BYTES: usize = 16;
-/// How far back a link's start or a name is looked for, which keeps the work linear.
-const MAX_LINK_BYTES: usize = 4_096;
 const MAX_NAME_BYTES: usize = 64;
+const PASSWORDS: &str = "password passwd pwd passphrase";
+/// After "password is" or "password:", these start a remark, and any other word may be the password.
+const REMARKS: &str = "a an the too not no must should can cannot does is was has may required invalid incorrect \
+    wrong missing empty blank expired weak mandatory needed this that please value field minimum at only now \
+    being about already set changed updated reset correct valid none true false";
 
 /// The values that follow a secret's name, and keys that show what they are.
-pub fn find(text: &str) -> Vec<Range<usize>> {
-    let mut found: Vec<Range<usize>> = private_keys(text).collect();
+pub fn find(text: &str, links: &Links<'_>) -> Vec<Range<usize>> {
+    let mut found = Vec::new();
     let (mut at, mut previous) = (0, 0);
     while let Some(offset) = text.as_bytes()[at..].iter().position(is_word_byte) {
         let start = at + offset;
         let end = start + word_length(&text[start..]);
-        let word = &text[start..end];
-        let secret =
-            if word.len() >= MIN_KEY_BYTES && KEY_PREFIXES.iter().any(|prefix| word.starts_with(prefix)) {
-                Some(start..end)
-            } else if end == text.len() {
-                None
-            } else if word.eq_ignore_ascii_case("authorization") {
-                credentials_after(text, end)
-            } else {
-                // A name in a sentence may be two words: "security code".
-                let name = if offset == 1 { &text[previous..end] } else { word };
-                secret_kind(innermost(name)).and_then(|kind| value_after(text, end, kind))
-            };
+        let (word, rest) = (&text[start..end], &text[end..]);
+        let secret = if word.len() >= MIN_KEY_BYTES && KEY_PREFIXES.iter().any(|key| word.starts_with(key)) {
+            Some(start..end)
+        } else if rest.is_empty() {
+            None
+        } else if word.starts_with("KEY-----") && text[..start].ends_with("PRIVATE ") {
+            private_key(text, start)
+        } else if rest.starts_with("://") {
+            password_in_url(text, end + "://".len())
+        } else if word.eq_ignore_ascii_case("bearer") || word == "Basic" {
+            credentials_after(text, start..end)
+        } else {
+            // A name in a sentence may be two words: "security code".
+            value_after(text, if offset == 1 { previous..end } else { start..end }, links)
+        };
         at = secret.as_ref().map_or(end, |secret| secret.end);
         previous = start;
         found.extend(secret);
@@ -39,7 +47,7 @@ pub fn find(text: &str) -> Vec<Range<usize>> {
 }
 
 fn is_word_byte(byte: &u8) -> bool {
-    byte.is_ascii_alphanumeric() || b"_-%".contains(byte)
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'%')
 }
 
 fn word_length(text: &str) -> usize {
@@ -47,73 +55,95 @@ fn word_length(text: &str) -> usize {
 }
 
 fn is_gap(c: char) -> bool {
-    matches!(c, ' ' | '"' | '\'' | '\\' | ']' | ':' | '=' | '>' | '#')
+    matches!(c, ' ' | '\t' | '"' | '\'' | '\\' | ']' | ':' | '=' | '>' | '#')
 }
 
-fn value_after(text: &str, name_end: usize, kind: Field) -> Option<Range<usize>> {
-    let rest = text[name_end..].trim_start_matches(is_gap);
-    let (rest, has_verb) = rest.strip_prefix("is ").map_or((rest, false), |rest| (rest, true));
+fn value_after(text: &str, name: Range<usize>, links: &Links<'_>) -> Option<Range<usize>> {
+    let rest = text[name.end..].trim_start_matches(is_gap);
+    let after_verb = rest.strip_prefix("is ").or_else(|| rest.strip_prefix("was "));
+    let rest = after_verb.map_or(rest, |rest| rest.trim_start_matches(is_gap));
     let start = text.len() - rest.len();
-    let gap = &text[name_end..start];
-    if kind == Field::Code {
-        let length = word_length(rest);
-        let is_code = (3..=8).contains(&length) && rest[..length].bytes().all(|byte| byte.is_ascii_digit());
-        return is_code.then_some(start..start + length);
+    let gap = &text[name.end..start];
+    let is_assigned = after_verb.is_some() || gap.contains([':', '=', '>']);
+    if !is_assigned && !rest.starts_with(|c: char| c.is_ascii_digit()) {
+        return None;
     }
-    let is_quoted = gap.ends_with(['"', '\'']);
-    let ends_value = |c: char| match gap.chars().last() {
-        Some(quote @ ('"' | '\'')) => c == quote || c == '\\',
-        Some('>') => c == '<',
-        _ => c.is_whitespace() || matches!(c, '&' | '"' | '\\' | '<'),
-    };
-    let value = &rest[..rest.find(ends_value).unwrap_or(rest.len())];
-    // "Invalid password: too short" is a sentence, and `</password>` ends a value.
-    let is_sentence = gap.ends_with(' ')
-        && !is_quoted
-        && value.trim_end_matches(['.', ',']).chars().all(char::is_alphabetic);
+    let spelt = innermost(&text[name.clone()]);
+    match classify(spelt, "") {
+        Field::Code => {
+            let length = word_length(rest);
+            let is_code =
+                (3..=8).contains(&length) && rest[..length].bytes().all(|byte| byte.is_ascii_digit());
+            return is_code.then_some(start..start + length);
+        }
+        Field::Secret if is_assigned => {}
+        _ => return None,
+    }
+    let tail = Tail::of(spelt);
     let is_closing_tag =
-        gap.starts_with('>') && text[..name_end].trim_end_matches(|c| c != '<' && c != '/').ends_with('/');
-    let is_assigned = has_verb || gap.contains([':', '=', '>']);
-    let is_absent = value.is_empty() || value.starts_with(['{', '[']) || value.starts_with("null");
-    // A pay link is useless without its token, whatever the token is called.
-    let is_secret =
-        is_assigned && !is_sentence && !is_closing_tag && !is_absent && !is_in_link(&text[..start]);
-    is_secret.then_some(start..start + value.len())
+        gap.starts_with('>') && text[..name.end].bytes().rev().find(|byte| !is_word_byte(byte)) == Some(b'/');
+    let is_absent = rest.starts_with(['{', '[']) || rest.starts_with("null");
+    // A pay link needs its token, whatever that is called.
+    let is_links_own = links.around(start).is_some_and(|link| link.starts_with(':'))
+        && !tail.ends_in(PASSWORDS)
+        && !tail.ends_in("secretkey");
+    // "Day pass: 2 May" is not a setting.
+    if is_closing_tag || is_absent || is_links_own || (gap.ends_with(' ') && tail.ends_in("pass")) {
+        return None;
+    }
+    let length = match gap.chars().last() {
+        _ if gap.replace('\\', "").ends_with("\"\"") => 0,
+        Some(quote @ ('"' | '\'')) => quoted_length(rest, quote, gap[..gap.len() - 1].ends_with('\\')),
+        Some('>') => rest.find('<').unwrap_or(rest.len()),
+        _ => rest
+            .find(|c: char| c.is_whitespace() || matches!(c, '&' | '"' | '\\' | '<'))
+            .unwrap_or(rest.len()),
+    };
+    // "Invalid password: too short" is a sentence.
+    let word = rest[..length].trim_end_matches(['.', ',']);
+    let is_sentence = gap.ends_with(' ')
+        && match tail.ends_in(PASSWORDS) {
+            true => REMARKS.split_ascii_whitespace().any(|remark| word.eq_ignore_ascii_case(remark)),
+            false => word.len() < MIN_KEY_BYTES && word.chars().all(char::is_alphabetic),
+        };
+    (length > 0 && !is_sentence).then_some(start..start + length)
 }
 
-fn credentials_after(text: &str, name_end: usize) -> Option<Range<usize>> {
-    let rest = text[name_end..].trim_start_matches(is_gap);
-    let rest = rest.strip_prefix("Bearer ").or_else(|| rest.strip_prefix("Basic "))?;
-    let length =
-        rest.find(|c: char| c.is_whitespace() || matches!(c, '"' | '\\' | '<')).unwrap_or(rest.len());
-    let start = text.len() - rest.len();
-    (length > 0).then_some(start..start + length)
+/// Up to the closing quote, which is escaped if the opening one was.
+fn quoted_length(text: &str, quote: char, is_escaped: bool) -> usize {
+    let mut quotes = text.match_indices(quote).map(|(at, _)| at);
+    let end = quotes.find(|at| is_escaped || !text[..*at].ends_with('\\')).unwrap_or(text.len());
+    text[..end].trim_end_matches('\\').len()
 }
 
-fn private_keys(text: &str) -> impl Iterator<Item = Range<usize>> {
-    const MARK: &str = "PRIVATE KEY-----";
-    let openings = text.match_indices(MARK).filter(|(at, _)| {
-        text[..*at].rsplit_once("-----").is_some_and(|(_, label)| label.starts_with("BEGIN"))
-    });
-    openings
-        .map(|(at, _)| at + MARK.len())
-        .map(|start| start..text[start..].find("-----END").map_or(text.len(), |end| start + end))
+/// "Basic plan" and "bearer bonds" are not credentials.
+fn credentials_after(text: &str, scheme: Range<usize>) -> Option<Range<usize>> {
+    let rest = text[scheme.end..].strip_prefix(' ')?;
+    let is_token_byte = |byte: &u8| is_word_byte(byte) || b"+/=.~".contains(byte);
+    let token = rest[..rest.bytes().take_while(is_token_byte).count()].trim_end_matches('.');
+    let is_announced = Tail::of(name_before(&text[..scheme.start])).ends_in("authorization");
+    let is_key = token.len() >= MIN_KEY_BYTES && token.bytes().skip(1).any(|byte| byte.is_ascii_uppercase())
+        || token.len() >= 2 * MIN_KEY_BYTES;
+    (!token.is_empty() && (is_announced || is_key)).then_some(scheme.end + 1..scheme.end + 1 + token.len())
 }
 
-/// Whether the text that follows `before` continues a URL.
-pub fn is_in_link(before: &str) -> bool {
-    let bytes = before.as_bytes();
-    let token = bytes
-        .iter()
-        .rev()
-        .take(MAX_LINK_BYTES)
-        .take_while(|byte| byte.is_ascii_graphic() && !b"\"<>".contains(byte));
-    bytes[bytes.len() - token.count()..].windows(3).any(|window| window == b"://")
+fn password_in_url(text: &str, start: usize) -> Option<Range<usize>> {
+    let length = text[start..].bytes().take_while(|byte| !ends_link(*byte) && !b"/?#".contains(byte)).count();
+    let (user, password) = text[start..start + length].rsplit_once('@')?.0.split_once(':')?;
+    Some(start + user.len() + 1..start + user.len() + 1 + password.len()).filter(|range| !range.is_empty())
+}
+
+/// `key` is where `KEY-----` stands.
+fn private_key(text: &str, key: usize) -> Option<Range<usize>> {
+    let label = text[..key].trim_end_matches(|c: char| c.is_ascii_uppercase() || c == ' ').len();
+    let start = key + "KEY-----".len();
+    let end = || text[start..].find("-----END").map_or(text.len(), |end| start + end);
+    text[label..].starts_with("BEGIN").then(|| start..end())
 }
 
 /// The word that stands before a value, as `pan` does in `pan=`.
 pub fn name_before(before: &str) -> &str {
-    let before = before.trim_end_matches(|c| is_gap(c) || matches!(c, '-' | '_'));
+    let before = before.trim_end_matches(|c| is_gap(c) || c == '-');
     innermost(
         &before[before.len() - before.bytes().rev().take(MAX_NAME_BYTES).take_while(is_word_byte).count()..],
     )
@@ -121,5 +151,8 @@ pub fn name_before(before: &str) -> &str {
 
 /// `cvc` of `card%5Bcvc%5D`, which is how a form writes `card[cvc]`.
 fn innermost(name: &str) -> &str {
-    name.rsplit_once("%5B").map_or(name, |(_, inner)| inner).trim_end_matches("%5D")
+    match name.strip_suffix("%5D") {
+        Some(open) => open.rsplit_once("%5B").map_or(open, |(_, inner)| inner),
+        None => name,
+    }
 }

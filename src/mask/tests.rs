@@ -53,7 +53,7 @@ fn secrets_go_by_their_name_and_by_their_form() {
         masked(
             json!({"card": {"number": "4242424242424241", "cvc": 123}, "api_key": {"a": 1}, "password": null})
         ),
-        json!({"card": {"number": "************4241", "cvc": REMOVED}, "api_key": REMOVED, "password": null})
+        json!({"card": {"number": "************4241", "cvc": REMOVED}, "api_key": {"a": REMOVED}, "password": null})
     );
     check("CVV 123, security code is 4567", "CVV [removed], security code is [removed]");
     check("<cvv>123</cvv><password>a b</password>x", "<cvv>[removed]</cvv><password>[removed]</password>x");
@@ -80,8 +80,12 @@ fn a_revealed_secret_is_shown_unless_it_is_our_own() {
 
 #[test]
 fn an_integer_beyond_a_double_becomes_its_digits() {
-    let reply = serde_json::from_str("[18446744073709551617, 9007199254740991, 10.50]").unwrap();
-    assert_eq!(masked(reply).to_string(), r#"["18446744073709551617",9007199254740991,10.50]"#);
+    let reply = serde_json::from_str("[18446744073709551617, 9007199254740991, 10.50, 1.000000000000000001]")
+        .unwrap();
+    assert_eq!(
+        masked(reply).to_string(),
+        r#"["18446744073709551617",9007199254740991,10.50,"1.000000000000000001"]"#
+    );
 }
 
 #[test]
@@ -89,6 +93,72 @@ fn invisible_characters_are_shown_and_emoji_stay() {
     check("a\u{200B}b\u{202E}\u{E0041}\u{1B}\n", "a<U+200B>b<U+202E><U+E0041><U+001B>\n");
     check("👩\u{200D}💻 ❤\u{FE0F} می\u{200C}خواهم", "👩\u{200D}💻 ❤\u{FE0F} می\u{200C}خواهم");
     assert_eq!(masked(json!({"a\u{200B}": 1})), json!({"a<U+200B>": 1}));
+}
+
+#[test]
+fn a_value_is_judged_by_the_label_beside_it() {
+    let pairs = |code: &str, number: &str| {
+        json!([
+            {"key": "ccVerificationValue", "value": code},
+            {"field": "/payment_source/card/number", "value": number},
+            {"name": "pspReference", "value": "4242424242424242"},
+            {"currency": "IDR", "value": 4242424242424242_u64},
+        ])
+    };
+    assert_eq!(masked(pairs("737", "4242424242424241")), pairs(REMOVED, "************4241"));
+}
+
+#[test]
+fn what_only_resembles_a_secret_stays() {
+    let reply: Value = serde_json::from_str(
+        r#"{"rate": 4242.424242424242, "source": "card_4242424242424242", "checks": {"cvv": "pass", "cvc": "M"},
+        "errors": {"password": ["is too short"]}, "api_key": {"id": "key_1", "created_at": 5},
+        "url": "/pay/4242424242424242", "link": "https://pay.test/?order_number=4242424242424242",
+        "text": "Basic plan, bearer bonds, day pass: 2 May. The password is required. {\"password\":\"\",\"a\":1}"}"#,
+    )
+    .unwrap();
+    assert_eq!(masked(reply.clone()), reply);
+}
+
+#[test]
+fn secrets_in_sentences_and_links_go() {
+    check("My password is swordfish now", "My password is [removed] now");
+    check(r#"{"password":"a\"b","c":1}"#, r#"{"password":"[removed]","c":1}"#);
+    check("postgres://app:hunter2@db/x", "postgres://app:[removed]@db/x");
+    check("https://a.test/?password=abc&token=t", "https://a.test/?password=[removed]&token=t");
+    check("sent Bearer eyJhbGciOiJIUzI1NiJ9.e30.x.", "sent Bearer [removed].");
+    check("https://a.test/x,4242424242424242,12", "https://a.test/x,************4242,12");
+    check("4242 - 4242  4242\u{200B}4242", "************4242");
+    check("4242%204242%204242%204242", "************4242");
+}
+
+#[test]
+fn keys_that_mask_alike_both_stay() {
+    assert_eq!(
+        masked(json!({"4242424242424242": 1, "4242 4242 4242 4242": 2})),
+        json!({"************4242": 1, "************4242 #1": 2})
+    );
+}
+
+/// Were any of these quadratic, the test would not end.
+#[test]
+fn hostile_text_is_masked_in_linear_time() {
+    let pieces = [
+        "password]",
+        "password=[",
+        "/password>",
+        "a://b?secret=",
+        "-----BEGIN PRIVATE KEY-----",
+        "A PRIVATE KEY----- ",
+        "://4242424242424242/",
+        "1111-",
+        "a:",
+        "Basic ",
+    ];
+    for piece in pieces {
+        let text = piece.repeat(400_000 / piece.len()) + " configured-key";
+        assert!(!masker().text(&text).contains("configured-key"), "{piece}");
+    }
 }
 
 fn card_number() -> impl Strategy<Value = String> {

@@ -1,6 +1,7 @@
 //! The edge: MCP requests in, tasks performed, MCP results out. Nothing further in knows the protocol.
 
 mod asking;
+mod masked;
 mod stdio;
 
 use std::sync::{Arc, OnceLock};

@@ -40,7 +40,7 @@ impl<'a> Finder<'a> {
                 for (name, field) in fields {
                     match field {
                         // The user's own notes, in whatever unit they like.
-                        _ if name == "metadata" => {}
+                        _ if name.eq_ignore_ascii_case("metadata") => {}
                         Value::Object(_) | Value::Array(_) => self.enter(Step::Key(name.clone()), field),
                         _ => self.found.extend(self.amount(name, field)),
                     }
@@ -58,12 +58,23 @@ impl<'a> Finder<'a> {
     }
 
     fn amount(&self, name: &str, value: &Value) -> Option<Found> {
+        let is_numeric = |text: &str| text.starts_with(|c: char| c.is_ascii_digit() || c == '-');
+        if !value.is_number() && !value.as_str().is_some_and(is_numeric) {
+            return None;
+        }
         let amounts = &self.profile.amounts;
         let mut rules = amounts.fields.iter().filter(|rule| glob_matches(&rule.amount, name));
         let first = rules.clone().next()?;
         let value = Decimal::from_json(value)?;
-        let with_currency =
-            |rule: &'a AmountField| Some((rule, currency_code(self.nearest(rule.currency.as_ref()?)?)?));
+        // A payment's currency says nothing of the `value` of a custom field or a delivery time inside it.
+        let reach = if name.eq_ignore_ascii_case("value") { 1 } else { usize::MAX };
+        let with_currency = |rule: &'a AmountField| {
+            let place = rule.currency.as_ref()?;
+            Some((
+                rule,
+                currency_code(self.around.iter().rev().take(reach).find_map(|object| place.get(object))?)?,
+            ))
+        };
         let (rule, currency) = match rules.find_map(with_currency) {
             Some((rule, currency)) => (rule, Some(currency)),
             // Such a name means money only beside a currency: `value` and `total` also count things.

@@ -16,9 +16,11 @@ const FAILURE_LIFETIME: Duration = Duration::from_secs(30);
 /// Environments are named by callers and replies, so their number needs a bound.
 const MAX_TABLES: usize = 64;
 
-/// The platform's answers, by look-up and environment.
+/// The platform's answers, by look-up, environment and tenant.
 #[derive(Default)]
-pub struct Scales(Mutex<HashMap<(usize, String), Table>>);
+pub struct Scales(Mutex<HashMap<Question, Table>>);
+
+type Question = (usize, String, Option<String>);
 
 struct Table {
     scales: HashMap<String, u32>,
@@ -54,7 +56,11 @@ impl Scales {
             };
             // Held across the read, so that many calls at once ask only once.
             let mut tables = self.0.lock().await;
-            let key = (number, environment);
+            let server = &context.server;
+            let has_tenant = server
+                .operation(&lookup.operation)
+                .is_some_and(|read| server.catalog.details(read).rules.tenant);
+            let key = (number, environment, call.tenant.clone().filter(|_| has_tenant));
             if tables.get(&key).is_none_or(|table| table.expires <= Instant::now()) {
                 if tables.len() >= MAX_TABLES {
                     tables.clear();

@@ -6,11 +6,15 @@ use tillgate_core::schema::{Kind, View, conform};
 use tillgate_core::text::{is_bidi_override, plain};
 use tillgate_core::{FieldPath, Step};
 
+use crate::mask::{self, Field};
 use crate::money::{self, Scales};
 use crate::{Call, Flow, Halt, Server};
 
 const MAX_INPUT_BYTES: usize = 16 << 20;
+/// The names on the way to one value, together. Each amount and each problem has a copy of them.
+const MAX_PLACE_BYTES: usize = 2_000;
 const MAX_PROBLEMS: usize = 8;
+const MAX_COUNTED_PROBLEMS: usize = 100;
 const GROUPS: [&str; 3] = ["path", "query", "headers"];
 
 pub fn check(server: &Server, call: &mut Call) -> Flow<()> {
@@ -22,33 +26,14 @@ pub fn check(server: &Server, call: &mut Call) -> Flow<()> {
     place_tenant(server, call, details)?;
     fill_in(&mut call.input, &schema, details);
 
-    let takes_cards =
-        |name| server.profile.categories.iter().any(|category| category.name == name && category.card_data);
-    let takes_cards = call.operation.category.is_some_and(takes_cards);
-    let mut inspector =
-        Inspector { server, takes_cards, place: FieldPath::default(), bytes: 0, problems: Vec::new() };
-    inspector.visit(&call.input, "", "");
-    if inspector.bytes > MAX_INPUT_BYTES {
-        return Err(Halt::refused(format!(
-            "The arguments are over the limit of {} MiB.",
-            MAX_INPUT_BYTES >> 20
-        )));
-    }
-    let mut problems = inspector.problems;
-    problems.extend(reserved_headers(&call.input));
-    if call.effect != Effect::Read {
-        problems.extend(fractions(server, &call.input));
-    }
+    let mut problems = inspect(server, call, &call.input)?;
     match conform(&call.input, &schema) {
-        Ok(input) if problems.is_empty() => {
-            call.input = input;
+        Ok(input) if problems.is_empty() && input != call.input => {
             // Text that held JSON has become fields, which may be anything.
-            let mut inspector =
-                Inspector { server, takes_cards, place: FieldPath::default(), bytes: 0, problems };
-            inspector.visit(&call.input, "", "");
-            problems = inspector.problems;
+            problems = inspect(server, call, &input)?;
+            call.input = input;
         }
-        Ok(_) => {}
+        Ok(input) => call.input = input,
         Err(found) => {
             let is_new = |place: &FieldPath| !problems.iter().any(|(known, _)| known == place);
             let found: Vec<_> = found.into_iter().filter(|problem| is_new(&problem.place)).collect();
@@ -58,6 +43,23 @@ pub fn check(server: &Server, call: &mut Call) -> Flow<()> {
     if problems.is_empty() { Ok(()) } else { Err(refusal(server, call, &problems)) }
 }
 
+/// What is wrong with `input` whatever the schema says.
+fn inspect(server: &Server, call: &Call, input: &Value) -> Flow<Vec<(FieldPath, String)>> {
+    let takes_cards =
+        |name| server.profile.categories.iter().any(|category| category.name == name && category.card_data);
+    let takes_cards = call.operation.category.is_some_and(takes_cards);
+    let mut inspector =
+        Inspector { server, takes_cards, place: FieldPath::default(), bytes: 0, problems: Vec::new() };
+    inspector.visit(input, "", Field::Text, 0)?;
+    let mut problems = inspector.problems;
+    problems.extend(reserved_headers(input));
+    if call.effect != Effect::Read {
+        problems.extend(fractions(server, input));
+    }
+    problems.truncate(MAX_COUNTED_PROBLEMS);
+    Ok(problems)
+}
+
 fn refusal(server: &Server, call: &Call, problems: &[(FieldPath, String)]) -> Halt {
     let sentences = problems
         .iter()
@@ -65,7 +67,7 @@ fn refusal(server: &Server, call: &Call, problems: &[(FieldPath, String)]) -> Ha
         .map(|(place, complaint)| format!("`{}` {complaint}", call.name_of(place)));
     let mut sentences: Vec<String> = sentences.collect();
     if problems.len() > MAX_PROBLEMS {
-        sentences.push(format!("There are {} more problems.", problems.len() - MAX_PROBLEMS));
+        sentences.push(format!("There are at least {} more problems.", problems.len() - MAX_PROBLEMS));
     }
     sentences.push(format!(
         "{} shows the fields of `{}`.",
@@ -206,31 +208,39 @@ struct Inspector<'a> {
 }
 
 impl Inspector<'_> {
-    fn visit(&mut self, value: &Value, name: &str, parent: &str) {
-        self.bytes += 1;
+    /// `value` belongs to a field with this name and kind.
+    fn visit(&mut self, value: &Value, name: &str, field: Field, place_bytes: usize) -> Flow<()> {
+        if place_bytes > MAX_PLACE_BYTES {
+            return Err(Halt::refused(format!(
+                "A field's name, with those around it, is over the limit of {MAX_PLACE_BYTES} bytes."
+            )));
+        }
         if let Some(category) = self.card_category().filter(|category| !self.server.policy.is_on(category)) {
-            return self.problems.push((self.place.clone(), needs_flag(category)));
+            self.problems.push((self.place.clone(), needs_flag(category)));
+            return Ok(());
         }
         match value {
-            Value::String(text) => self.text(text, name, parent),
-            Value::Number(number) => self.text(number.as_str(), name, parent),
+            Value::String(text) => self.text(text, field)?,
+            Value::Number(number) => self.text(number.as_str(), field)?,
             Value::Array(items) => {
                 for (at, item) in items.iter().enumerate() {
                     self.place.push(Step::Index(at));
-                    self.visit(item, name, parent);
+                    self.visit(item, name, field, place_bytes)?;
                     self.place.pop();
                 }
             }
             Value::Object(fields) => {
-                for (key, field) in fields {
+                let judge = self.server.masker.names.judge(fields, name, field);
+                for (key, inner) in fields {
                     self.place.push(Step::Key(key.clone()));
-                    self.text(key, "", "");
-                    self.visit(field, key, name);
+                    self.text(key, Field::Text)?;
+                    self.visit(inner, key, judge.field(key, inner), place_bytes + key.len())?;
                     self.place.pop();
                 }
             }
-            Value::Null | Value::Bool(_) => {}
+            Value::Null | Value::Bool(_) => self.bytes += 1,
         }
+        Ok(())
     }
 
     /// The category whose flag decides whether card data may stand here.
@@ -243,30 +253,34 @@ impl Inspector<'_> {
         self.server.profile.categories.iter().find(|category| category.card_fields.iter().any(is_around))
     }
 
-    fn text(&mut self, text: &str, name: &str, parent: &str) {
-        self.bytes += text.len();
-        if self.bytes > MAX_INPUT_BYTES || self.problems.len() > MAX_PROBLEMS {
-            return;
+    fn text(&mut self, text: &str, field: Field) -> Flow<()> {
+        self.bytes += text.len() + 1;
+        if self.bytes > MAX_INPUT_BYTES {
+            return Err(Halt::refused(format!(
+                "The arguments are over the limit of {} MiB.",
+                MAX_INPUT_BYTES >> 20
+            )));
+        }
+        if self.problems.len() > MAX_PROBLEMS {
+            return Ok(());
         }
         let is_forbidden =
             |c: &char| (c.is_control() && !matches!(c, '\n' | '\r' | '\t')) || is_bidi_override(*c);
         let complaint = if let Some(c) = text.chars().find(is_forbidden) {
             let kind = if is_bidi_override(c) { "bidi override" } else { "control" };
             format!("has the {kind} character U+{:04X}. Remove it.", u32::from(c))
-        } else if !self.takes_cards
-            && self.card_category().is_none()
-            && self.server.masker.has_card(text, name, parent)
-        {
+        } else if !self.takes_cards && self.card_category().is_none() && mask::has_card(text, field) {
             "holds a raw card number, which this operation may not be given. Use a token for the card."
                 .to_owned()
         } else if let Some(category) = self.server.policy.barring_cards(&self.server.profile)
-            && self.server.masker.is_security_code(text, name, parent)
+            && mask::is_security_code(text, field)
         {
             needs_flag(category)
         } else {
-            return;
+            return Ok(());
         };
         self.problems.push((self.place.clone(), complaint));
+        Ok(())
     }
 }
 

@@ -10,7 +10,7 @@ use tillgate_core::text::prefix;
 use super::reply::request_id;
 use super::send::Delivery;
 use crate::config::{ConfigError, Variables};
-use crate::{Call, Context, Effect, Outcome, OutcomeKind, lock};
+use crate::{Call, Context, Effect, Operation, Outcome, OutcomeKind, lock};
 
 /// A caller chooses some of this text, so it needs a bound.
 const MAX_TEXT_BYTES: usize = 200;
@@ -58,6 +58,11 @@ impl Facts {
         Self { operation: Some(call.operation.id), is_write: call.effect != Effect::Read, ..Self::default() }
     }
 
+    /// Names the operation in the line of a call that is refused before it gets to the pipeline.
+    pub fn attempt(context: &Context, operation: &'static Operation) {
+        lock(&context.trail).push(Self { operation: Some(operation.id), ..Self::default() });
+    }
+
     pub fn note(&mut self, context: &Context, delivery: &Delivery) {
         if let Some(reply) = delivery.reply() {
             (self.status, self.request_id) = (Some(reply.status), request_id(&context.server, reply));
@@ -76,6 +81,10 @@ impl Audit {
         let chosen = variables.parse("AUDIT_LOG", |text| match text {
             "stderr" => Ok(Self::Stderr),
             "off" => Ok(Self::Off),
+            // Neither `${LOG}` nor `false` is meant as the name of a file.
+            path if path.contains("${") || path.starts_with('~') || !path.contains(['/', '\\', '.']) => {
+                Err("must be `stderr`, `off` or a file's path, with any `~` or `${…}` expanded.".to_owned())
+            }
             path => {
                 let file = crate::journal::private_file().append(true).open(path);
                 file.map(Self::File).map_err(|error| format!("names a file that can't be written: {error}."))

@@ -1,13 +1,14 @@
 //! What is asked of the pipeline.
 
 use serde_json::{Map, Value};
-use tillgate_core::catalog::{Effect, Profile};
+use tillgate_core::catalog::{Effect, ErrorPlaces, Profile};
 use tillgate_core::text::plain;
 use tillgate_core::{FieldPath, Step};
 
 use crate::{Arguments, Context, Flow, Halt, Operation, Server};
 
 const MAX_FIELDS: usize = 200;
+const MAX_FIELD_BYTES: usize = 1_000;
 
 #[derive(Clone, Debug)]
 pub struct Call {
@@ -22,6 +23,8 @@ pub struct Call {
     pub currency: Option<String>,
     /// Sentences for the result's message.
     pub notes: Vec<String>,
+    /// Where an error reply keeps its parts, in place of what the manifest says.
+    pub error_places: Option<ErrorPlaces>,
     /// A typed tool's names for places in the input, so that an error speaks the caller's language.
     pub(crate) argument_names: Vec<(String, FieldPath)>,
     /// Whether it came by a route that a client may allow for good.
@@ -44,6 +47,7 @@ impl Call {
             tenant: controls.organization_id.clone(),
             currency: None,
             notes: Vec::new(),
+            error_places: None,
             argument_names: Vec::new(),
             is_for_reads: false,
             operation,
@@ -129,10 +133,12 @@ fn take_fields(arguments: &mut Arguments) -> Flow<Vec<FieldPath>> {
         }
         Some(list) => serde_json::from_value(list).ok(),
     };
-    let names = names.filter(|names| names.len() <= MAX_FIELDS).ok_or_else(|| {
-        Halt::refused(format!(
-            r#"`fields` must be a list of at most {MAX_FIELDS} paths, as in ["id", "data[].amount"]."#
-        ))
-    })?;
-    Ok(names.iter().map(|name| name.trim().into()).collect())
+    let names = names
+        .filter(|names| names.len() <= MAX_FIELDS && names.iter().all(|name| name.len() <= MAX_FIELD_BYTES))
+        .ok_or_else(|| {
+            Halt::refused(format!(
+                r#"`fields` must be a list of at most {MAX_FIELDS} paths, as in ["id", "data[].amount"]."#
+            ))
+        })?;
+    Ok(names.iter().map(|name| name.trim().trim_start_matches("$.").into()).collect())
 }

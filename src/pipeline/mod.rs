@@ -16,7 +16,7 @@ use tillgate_core::catalog::Effect;
 pub use audit::{Audit, Facts};
 pub use call::{Call, Controls};
 pub use policy::Policy;
-pub use reply::MAX_RESULT_BYTES;
+pub use reply::{MAX_RESULT_BYTES, bound};
 pub use request::{Request, percent_encoded};
 pub use send::{Reply, Transport};
 

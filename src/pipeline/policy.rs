@@ -100,6 +100,9 @@ impl Patterns {
     /// A pattern that matches nothing is mistyped, and would leave open what it was meant to close.
     fn parse(variable: String, text: &str, operations: &[Operation]) -> Result<Self, String> {
         let selectors: Vec<Selector> = list(text).iter().map(|pattern| pattern.as_str().into()).collect();
+        if selectors.is_empty() {
+            return Err("has no pattern in it. Write one as in `POST /v1/payouts*`.".to_owned());
+        }
         let is_idle = |selector: &&Selector| {
             !operations.iter().any(|operation| selector.matches(operation.selectable()))
         };

@@ -101,6 +101,10 @@ impl Server {
 impl Tool<'_> {
     pub async fn call(&self, context: &Context, arguments: Arguments) -> Flow<ToolResult> {
         let server = &context.server;
+        let named = || server.operation(arguments.get("operation_id")?.as_str()?);
+        if let Some(operation) = self.spec.operation().or_else(named) {
+            crate::pipeline::Facts::attempt(context, operation);
+        }
         if let Some(obstacle) = server.obstacle_to(&self.spec) {
             return Err(Halt::refused(format!(
                 "{} is switched off: {obstacle}. Only whoever runs this server can change that.",
@@ -111,7 +115,14 @@ impl Tool<'_> {
         match self.handler {
             Handler::Catalog(tool) => tool.call(context, arguments).await,
             Handler::Typed(tool) => Ok(context.call(Call::typed(server, tool, arguments)?).await?.into()),
-            Handler::HandWritten(extension) => extension.call_tool(context, &self.spec.name, arguments).await,
+            Handler::HandWritten(extension) => {
+                let mut result = extension.call_tool(context, &self.spec.name, arguments).await?;
+                // Hand-written code works on whole replies, so what it makes of them is masked here.
+                if let (ToolResult::Plain(content), false) = (&mut result, self.spec.is_local()) {
+                    server.masker.json(content);
+                }
+                Ok(result)
+            }
         }
     }
 }

@@ -40,6 +40,8 @@ impl Presenter<'_> {
             .map(|place| place.amount.to_string());
         if let Some((shown, amount)) =
             place.and_then(|place| amounts.get_mut(&place)).zip(review.amount.as_ref())
+            // The review's amount is a size, and has lost the sign.
+            && !plain(shown).starts_with('-')
         {
             *shown = amount.to_string().into();
         }

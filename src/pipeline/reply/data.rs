@@ -1,36 +1,24 @@
 //! A reply's body as an agent gets it: selected, masked, with its amounts, and within the limit.
 
+use std::borrow::Cow;
+
 use serde_json::{Map, Value, json};
-use tillgate_core::catalog::{Effect, Location};
-use tillgate_core::text::{prefix, words};
+use tillgate_core::catalog::Effect;
+use tillgate_core::text::prefix;
 use tillgate_core::{FieldPath, Step};
 
-use super::cut::{Cut, Node, Taken};
+use super::bound::shrunk;
+use super::cut::{self, Cut, Loss, Taken, size};
+use super::node::Node;
+use super::paging;
 use crate::pipeline::Reply;
-use crate::{Call, Context, Server, money};
+use crate::{Call, Context, Server, mask, money};
 
-/// The contract's limit is in characters, and no text has more characters than bytes.
-pub const MAX_RESULT_BYTES: usize = 25_000;
-/// The rest is for the message and the other fields.
+/// The rest of a result's limit is for the message and the other fields.
 const MAX_DATA_BYTES: usize = 19_500;
 const MAX_ATTEMPTS: usize = 8;
 const MAX_NOTES: usize = 3;
 const MAX_NAMES: usize = 20;
-const PAGING_WORDS: [&str; 11] = [
-    "cursor",
-    "next",
-    "more",
-    "after",
-    "offset",
-    "page",
-    "pagination",
-    "paging",
-    "links",
-    "continuation",
-    "last",
-];
-const PAGE_SIZE_NAMES: [&str; 8] =
-    ["limit", "count", "perpage", "pagesize", "size", "maxresults", "displaysize", "top"];
 
 /// What a result says of a body.
 #[derive(Clone, Default)]
@@ -39,19 +27,33 @@ pub struct Data {
     pub amounts: Map<String, Value>,
     pub notes: Vec<String>,
     pub is_cut: bool,
+    /// Whether items of the page are left out, so that the way to the next page is not to be shown.
+    pub is_page_unfinished: bool,
+    /// The `fields` that select those items, and the paging fields that were held back.
+    pub next_fields: Vec<String>,
 }
 
-/// A reply's body as JSON text: other text as a string, and anything else by its type and size.
-pub fn as_json_text(reply: &Reply) -> std::borrow::Cow<'_, str> {
-    let media_type = reply.header("content-type").unwrap_or_default();
+/// The body as JSON: other text as a string, and anything else by its type and size. `store` holds those.
+pub fn parse_body<'a>(reply: &'a Reply, store: &'a mut String) -> Option<Node<'a>> {
+    let media_type = reply.header("content-type").unwrap_or_default().to_ascii_lowercase();
     let bytes = reply.body.as_deref().unwrap_or_default();
-    let is_text = ["json", "text/", "xml", "urlencoded"].iter().any(|sign| media_type.contains(sign))
-        || (!media_type.contains("pdf") && !bytes.contains(&0) && std::str::from_utf8(bytes).is_ok());
-    if is_text {
-        reply.text()
-    } else {
-        json!({"media_type": media_type, "bytes": bytes.len()}).to_string().into()
+    let decoded = std::str::from_utf8(bytes);
+    let text = decoded.map(|text| text.trim_start_matches('\u{FEFF}'));
+    if let Some(root) = text.ok().and_then(Node::parse) {
+        return Some(root);
     }
+    let is_declared_text =
+        ["json", "text/", "xml", "urlencoded"].iter().any(|sign| media_type.contains(sign));
+    let is_pdf = media_type.contains("pdf") || bytes.starts_with(b"%PDF-");
+    *store = match text.map_or_else(|_| reply.text(), Cow::from) {
+        text if text.trim().is_empty() => return None,
+        _ if is_pdf || bytes.contains(&0) || !(is_declared_text || decoded.is_ok()) => {
+            json!({"media_type": media_type, "bytes": bytes.len()}).to_string()
+        }
+        Cow::Owned(mended) if Node::parse(&mended).is_some() => mended,
+        text => Value::from(text).to_string(),
+    };
+    Node::parse(store)
 }
 
 pub struct Shaper<'a> {
@@ -63,58 +65,67 @@ pub struct Shaper<'a> {
 
 impl Shaper<'_> {
     /// Shrinks the budget until all fits, since masks and amounts take room too.
-    pub async fn shape(&self, context: &Context, text: &str) -> Data {
+    pub async fn shape(&self, context: &Context, root: Option<&Node<'_>>) -> Data {
+        let Some(root) = root else { return Data::default() };
         let mut budget = MAX_DATA_BYTES;
         for _ in 0..MAX_ATTEMPTS {
-            let (mut data, borrowed) = self.cut(text, budget);
+            let (mut data, borrowed) = self.cut(root, budget);
             data.amounts = money::in_major_units(context, self.call, &data.value).await;
             borrowed.iter().for_each(|place| remove(&mut data.value, place));
-            let Some(smaller) = smaller_budget(&data, text, budget) else { return data };
-            budget = smaller;
-        }
-        too_large()
-    }
-
-    /// As [`Self::shape`], for what has no amounts to show.
-    pub fn shape_plainly(&self, text: &str, limit: usize) -> Data {
-        let mut budget = limit;
-        for _ in 0..MAX_ATTEMPTS {
-            let (data, _) = self.cut(text, budget);
-            match data.value.to_string().len() {
-                size if size <= limit => return data,
-                size => budget = budget * limit / size * 9 / 10,
+            match size(&(&data.value, &data.amounts, &data.next_fields)) {
+                size if size <= MAX_DATA_BYTES => return data,
+                size => budget = budget.min(root.text.len()) * MAX_DATA_BYTES / size * 19 / 20,
             }
         }
-        too_large()
+        let note = "The reply is too large to show. Select a part with `fields`.".to_owned();
+        Data { notes: vec![note], is_cut: true, is_page_unfinished: true, ..Data::default() }
+    }
+
+    /// The body, masked, in at most `limit` bytes. It is for errors, which have no amounts or pages.
+    pub fn shape_plainly(&self, root: &Node<'_>, limit: usize) -> Data {
+        let (value, cuts, _) = self.masked(root, &[], limit);
+        let data = self.fit(value, limit);
+        Data { is_cut: data.is_cut || !cuts.is_empty(), ..data }
     }
 
     /// `value`, which is masked already, cut if it must be.
     pub fn fit(&self, value: Value, limit: usize) -> Data {
-        match value.to_string() {
-            text if text.len() > limit => self.shape_plainly(&text, limit),
-            _ => Data { value, ..Data::default() },
-        }
+        let is_cut = size(&value) > limit;
+        Data { value: if is_cut { shrunk(&value, limit) } else { value }, is_cut, ..Data::default() }
     }
 
-    fn cut(&self, text: &str, budget: usize) -> (Data, Vec<FieldPath>) {
-        if text.trim().is_empty() {
-            return Default::default();
-        }
-        let quoted;
-        let root = match Node::parse(text) {
-            Some(root) => root,
-            None => {
-                quoted = Value::from(text).to_string();
-                Node::parse(&quoted).expect("a string is JSON")
-            }
-        };
-        let (fields, mut notes) = self.existing_fields(&root);
-        let companions = if fields.is_empty() { Vec::new() } else { self.companions() };
-        let Taken { mut value, cuts, borrowed } = root.take(&fields, &companions, budget);
+    fn masked(
+        &self,
+        root: &Node<'_>,
+        fields: &[FieldPath],
+        budget: usize,
+    ) -> (Value, Vec<Cut>, Vec<FieldPath>) {
+        let Taken { mut value, cuts, borrowed } = cut::take(root, fields, &self.companions(fields), budget);
         self.server.masker.json_revealing(&mut value, self.revealed);
-        let explained: Vec<String> = cuts.iter().map(|cut| self.finish(cut, &root, &mut value)).collect();
-        notes.extend(explained.into_iter().rev().take(MAX_NOTES));
-        (Data { value, amounts: Map::new(), notes, is_cut: !cuts.is_empty() }, borrowed)
+        for cut in &cuts {
+            if let Loss::Text { keep, margin, .. } = cut.loss {
+                end_text(&mut value, &self.under_masked_keys(&cut.shown_at), keep, margin);
+            }
+        }
+        (value, cuts, borrowed)
+    }
+
+    fn cut(&self, root: &Node<'_>, budget: usize) -> (Data, Vec<FieldPath>) {
+        let (fields, notes) = self.existing_fields(root);
+        let (value, cuts, mut hidden) = self.masked(root, &fields, budget);
+        let mut data = Data { value, notes, is_cut: !cuts.is_empty(), ..Data::default() };
+        for (rank, cut) in cuts.iter().rev().enumerate() {
+            let note = self.explain(cut, root, &mut data, &mut hidden);
+            data.notes.extend((rank < MAX_NOTES).then_some(note));
+        }
+        if !data.next_fields.is_empty() {
+            data.notes.push(
+                "For the rest, repeat this call with `fields` set to `next_fields`, until there is none. \
+                 Selecting fewer fields of each item fits more."
+                    .to_owned(),
+            );
+        }
+        (data, hidden)
     }
 
     /// If none of the fields exists, the whole reply is more use than an empty one.
@@ -130,114 +141,107 @@ impl Shaper<'_> {
                 _ => missing.push(field.to_string()),
             }
         }
-        let note =
-            || format!("The reply has no {}. At its top it has {}.", listed(&missing), listed(&root.names()));
+        let note = || {
+            format!(
+                "The reply has no {}. At its top it has {}.",
+                self.listed(&missing),
+                self.listed(&root.names())
+            )
+        };
         (existing, (!missing.is_empty()).then(note).into_iter().collect())
     }
 
-    /// The fields that give a selected amount its meaning.
-    fn companions(&self) -> Vec<&str> {
+    /// The fields that give a selected amount its meaning, or show that a selected `value` is a secret.
+    fn companions(&self, fields: &[FieldPath]) -> Vec<&str> {
+        if fields.is_empty() {
+            return Vec::new();
+        }
         let profile = &self.server.profile;
         let places =
             profile.amounts.fields.iter().flat_map(|field| field.currency.iter().chain(&field.scale));
-        places
-            .filter_map(|place| place.steps().first()?.as_key())
-            .chain(profile.environment.reply.as_deref())
-            .collect()
+        let mut names: Vec<&str> = places.filter_map(|place| place.steps().first()?.as_key()).collect();
+        names.extend(profile.environment.reply.as_deref());
+        let may_be_value = |step: &Step| step.as_key().is_none_or(|key| key.eq_ignore_ascii_case("value"));
+        if fields.iter().any(|field| field.steps().last().is_some_and(may_be_value)) {
+            names.extend(mask::LABELS);
+        }
+        names.sort_unstable();
+        names.dedup();
+        names
     }
 
-    /// Completes a cut, and says how to get the rest.
-    fn finish(&self, cut: &Cut, root: &Node<'_>, value: &mut Value) -> String {
+    /// Says what was cut, and how to get it. Paging fields that would skip it go to `hidden`.
+    fn explain(&self, cut: &Cut, root: &Node<'_>, data: &mut Data, hidden: &mut Vec<FieldPath>) -> String {
         let name =
-            |place: &FieldPath| if place.is_empty() { "the reply".to_owned() } else { format!("`{place}`") };
+            if cut.place.is_empty() { "the reply".to_owned() } else { self.listed(&[cut.place.to_string()]) };
         let is_read = self.call.effect == Effect::Read;
-        match cut {
-            Cut::Text { place, keep, total } => {
-                if let Some(text) = place.get(value).and_then(Value::as_str) {
-                    let kept = format!("{}…", prefix(text, *keep));
-                    place.set(value, kept.into());
-                }
-                format!("The text of {} is cut: it has {total} characters.", name(place))
+        let (shown, total, rest) = match &cut.loss {
+            Loss::Text { total, .. } => {
+                return format!("The text of {name} is cut: it has {total} characters.");
             }
-            Cut::Fields { place, left_out } => {
+            Loss::Unreadable => return format!("{name} is cut: it is nested too deeply, or malformed."),
+            Loss::Fields(left_out) => {
                 let advice = if is_read { " Select them with `fields`." } else { "" };
-                format!("For size, {} is cut: it also has {}.{advice}", name(place), listed(left_out))
+                return format!("For size, {name} is cut: it also has {}.{advice}", self.listed(left_out));
             }
-            Cut::Items { place, shown, total, rest } => {
-                let cut = format!("For size, {} is cut to {shown} of its {total} items.", name(place));
-                if !is_read {
-                    return cut;
-                }
-                let is_paging = |key: &&str| {
-                    place.steps().first().and_then(Step::as_key).is_some_and(|list| list != *key)
-                        && is_about_paging(key)
-                };
-                let paging: Vec<&str> = root.names().into_iter().filter(is_paging).collect();
-                paging.iter().for_each(|key| remove(value, &FieldPath::default().key(key)));
-                let rest: Vec<String> = rest
-                    .iter()
-                    .map(FieldPath::to_string)
-                    .chain(paging.iter().map(|key| (*key).to_owned()))
-                    .collect();
-                let withheld = match paging.is_empty() {
-                    true => String::new(),
-                    false => format!(
-                        " Following {} would skip the others, so that is held back until the last is shown.",
-                        listed(&paging)
-                    ),
-                };
-                let smaller = self
-                    .page_size()
-                    .map(|size| format!(" Or start again with `{size}` at {shown} or less."))
-                    .unwrap_or_default();
-                format!(
-                    "{cut}{withheld} For the next ones, repeat this call with `fields`: {}.{smaller} Selecting fewer fields of each item fits more.",
-                    json!(rest)
-                )
-            }
+            Loss::Items { shown, total, rest } => (shown, total, rest),
+        };
+        let mut note = format!("For size, {name} is cut to {shown} of its {total} items.");
+        let is_page = !cut.place.steps().iter().any(|step| matches!(step, Step::Index(_)));
+        let page_size = is_page.then(|| paging::size_argument(self.server, self.call)).flatten();
+        // A write can't be repeated to see more, and needs its links. One with a page size is a search.
+        if !is_read && page_size.is_none() {
+            return note;
+        }
+        let around = paging::fields_around(root, &cut.place);
+        let beside = |place: &FieldPath| -> Vec<FieldPath> {
+            around.iter().map(|(depth, key)| FieldPath::from(&place.steps()[..*depth]).key(key)).collect()
+        };
+        let held: Vec<String> = beside(&cut.place).iter().map(FieldPath::to_string).collect();
+        hidden.extend(beside(&cut.shown_at));
+        data.is_page_unfinished |= is_page;
+        if !held.is_empty() {
+            note +=
+                &format!(" Following {} would skip the others, so that is held back.", self.listed(&held));
+        }
+        if let Some(argument) = page_size {
+            note += &format!(" With `{argument}` at {shown} or less, a page fits.");
+        }
+        let onward = rest.iter().map(FieldPath::to_string).chain(held);
+        let onward = onward.map(|place| self.server.masker.text(&place).into_owned());
+        if is_read && is_page {
+            let new: Vec<String> = onward.filter(|place| !data.next_fields.contains(place)).collect();
+            data.next_fields.extend(new);
+        } else if is_read {
+            note += &format!(" Its other items are at `fields`: {}.", onward.collect::<Value>());
+        }
+        note
+    }
+
+    fn under_masked_keys(&self, place: &FieldPath) -> FieldPath {
+        let masked = |step: &Step| {
+            step.as_key().map_or(step.clone(), |key| Step::Key(self.server.masker.text(key).into()))
+        };
+        place.steps().iter().map(masked).collect::<Vec<_>>()[..].into()
+    }
+
+    /// Masked before they are shortened, and here, since the journal keeps the message.
+    fn listed<S: AsRef<str>>(&self, names: &[S]) -> String {
+        let quoted = |name: &S| format!("`{}`", prefix(&self.server.masker.text(name.as_ref()), 60));
+        let shown: Vec<String> = names.iter().take(MAX_NAMES).map(quoted).collect();
+        match names.len().saturating_sub(MAX_NAMES) {
+            _ if names.is_empty() => "no fields".to_owned(),
+            0 => shown.join(", "),
+            more => format!("{} and {more} more", shown.join(", ")),
         }
     }
-
-    fn page_size(&self) -> Option<FieldPath> {
-        let parameters = &self.server.catalog.details(self.call.operation).parameters;
-        let mut in_query = parameters.iter().filter(|parameter| parameter.location == Location::Query);
-        let size =
-            in_query.find(|parameter| PAGE_SIZE_NAMES.contains(&words(&parameter.name).concat().as_str()))?;
-        Some(self.call.name_of(&FieldPath::from("query").key(&size.name)))
-    }
 }
 
-fn smaller_budget(data: &Data, text: &str, budget: usize) -> Option<usize> {
-    // Masking lengthens text by less than this, so a small reply needs no measuring.
-    const MAX_GROWTH: usize = 9;
-    let amounts: usize =
-        data.amounts.iter().map(|(place, shown)| place.len() + shown.as_str().map_or(0, str::len) + 8).sum();
-    if text.len().saturating_mul(MAX_GROWTH) + amounts <= MAX_DATA_BYTES {
-        return None;
-    }
-    let size = data.value.to_string().len() + amounts;
-    (size > MAX_DATA_BYTES).then(|| budget.min(text.len()) * MAX_DATA_BYTES / size * 19 / 20)
-}
-
-fn too_large() -> Data {
-    Data {
-        notes: vec!["The reply is too large to show. Select a part with `fields`.".to_owned()],
-        is_cut: true,
-        ..Data::default()
-    }
-}
-
-fn is_about_paging(key: &str) -> bool {
-    words(key).iter().any(|word| PAGING_WORDS.contains(&word.as_str())) || matches!(key, "meta" | "_meta")
-}
-
-fn listed<S: AsRef<str>>(names: &[S]) -> String {
-    let shown: Vec<String> =
-        names.iter().take(MAX_NAMES).map(|name| format!("`{}`", prefix(name.as_ref(), 40))).collect();
-    match names.len().saturating_sub(MAX_NAMES) {
-        _ if names.is_empty() => "no fields".to_owned(),
-        0 => shown.join(", "),
-        more => format!("{} and {more} more", shown.join(", ")),
+/// Completes a [`Loss::Text`].
+pub fn end_text(value: &mut Value, place: &FieldPath, keep: usize, margin: usize) {
+    if let Some(text) = place.get(value).and_then(Value::as_str).filter(|text| *text != mask::REMOVED) {
+        let kept = format!("{}…", prefix(text, keep.min(text.len().saturating_sub(margin))));
+        place.set(value, kept.into());
     }
 }
 

@@ -54,6 +54,11 @@ impl Reply {
         self.headers.get(name)?.to_str().ok()
     }
 
+    /// With names in lower case.
+    pub(crate) fn headers(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.headers.iter().filter_map(|(name, value)| Some((name.as_str(), value.to_str().ok()?)))
+    }
+
     /// Null unless the body is JSON.
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.text()).unwrap_or_default()
