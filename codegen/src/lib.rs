@@ -24,3 +24,9 @@ pub use diagnostics::{Diagnostic, Errors};
 pub use manifest::json_schema as manifest_schema;
 pub use project::{Comparison, ServerSummary, assert_current, check, generate};
 pub use scaffold::{Dependency, NewServer, scaffold};
+
+/// One JSON or YAML file as the generator reads it, for tests that look into real specs.
+#[doc(hidden)]
+pub fn read_document(path: &std::path::Path) -> Result<serde_json::Value, Diagnostic> {
+    load::read_value(path, &mut diagnostics::Report::default())
+}

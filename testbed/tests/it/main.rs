@@ -2,6 +2,7 @@
 
 mod command_line;
 mod http;
+mod replies;
 mod requests;
 mod serving;
 mod writes;
