@@ -91,6 +91,7 @@ impl Step {
     fn children<'v>(&self, value: &'v Value) -> Vec<&'v Value> {
         match (self, value) {
             (Self::Key(key), _) => value.get(key).into_iter().collect(),
+            (Self::Index(index), _) => value.get(index).into_iter().collect(),
             (_, Value::Array(items)) => {
                 let taken = items.iter().enumerate().filter(|(index, _)| self.takes(*index));
                 taken.map(|(_, item)| item).collect()

@@ -70,3 +70,12 @@ fn arguments_past_a_limit_are_refused() {
     assert_says(&till.preview(json!({"description": "x".repeat(17 << 20)})), "refused", "limit of 16 MiB");
     assert_says(&till.preview(json!({"k".repeat(3_000): 1})), "refused", "limit of 2000 bytes");
 }
+
+/// Were the work quadratic in their number, the test would not end.
+#[test]
+fn a_batch_of_many_amounts_is_checked_to_its_end() {
+    let mut lines = vec![json!({"amount": 1}); 60_000];
+    lines.push(json!({"amount": "1.50"}));
+    let refused = Till::start().preview(json!({"currency": "eur", "lines": lines}));
+    assert_says(&refused, "refused", "`body.lines[60000].amount` is in minor units");
+}
