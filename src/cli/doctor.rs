@@ -193,11 +193,11 @@ async fn journal(server: &Server) -> Finding {
             (Health::Doubtful, format!("{error} A read-only server doesn't need it."))
         }
         Err(error) => {
-            let variable = server.variables.name("STATE_DIR");
+            let [folder, database] = ["STATE_DIR", "DATABASE_URL"].map(|key| server.variables.name(key));
             (
                 Health::Bad,
                 format!(
-                    "{error} Every write would be refused. {variable} names the folder, which this user must be able to write."
+                    "{error} Every write would be refused. Check {database} if it is set; otherwise {folder} names the folder, which this user must be able to write."
                 ),
             )
         }
