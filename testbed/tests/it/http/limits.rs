@@ -95,6 +95,7 @@ fn a_client_that_never_reads_its_replies_is_let_go() {
     );
     let mut stream = TcpStream::connect(server.address).unwrap();
     stream.set_write_timeout(Some(Duration::from_secs(60))).unwrap();
-    let error = (0..200).find_map(|_| stream.write_all(request.as_bytes()).err()).unwrap();
+    // Once it has given up, the server discards all that it is sent for half a second.
+    let error = (0..20_000).find_map(|_| stream.write_all(request.as_bytes()).err()).unwrap();
     assert!(matches!(error.kind(), ErrorKind::BrokenPipe | ErrorKind::ConnectionReset), "{error}");
 }
