@@ -83,6 +83,11 @@ impl Masker {
         }
     }
 
+    /// As [`has_card`], for a field of which only its name and its parent's are known.
+    pub fn has_card(&self, text: &str, name: &str, parent: &str) -> bool {
+        has_card(text, self.names.judge(&Map::new(), parent, Field::Text).field(name, &text.into()))
+    }
+
     /// Our own credentials are never what a reply exists to show.
     fn revealed(&self, value: &Value) -> Value {
         match value {
