@@ -42,8 +42,10 @@ impl Line<'_> {
         let marks = [
             Some(self.kinds(view, 0)),
             is_required.then(|| "required".to_owned()),
-            amount.map(|field| {
-                if field.unit == Unit::Minor { "in minor units" } else { "in major units" }.to_owned()
+            amount.and_then(|field| match field.unit {
+                Unit::Minor => Some("in minor units".to_owned()),
+                Unit::Major => Some("in major units".to_owned()),
+                Unit::Unknown => None,
             }),
             view.is_nullable().then(|| "may be null".to_owned()),
             view.is_deprecated().then(|| "deprecated".to_owned()),

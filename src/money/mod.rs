@@ -31,17 +31,19 @@ impl Amount {
         match self.unit {
             Unit::Minor => Some(self.value.shift_down(self.scale?)),
             Unit::Major => Some(self.value.padded(self.scale.unwrap_or(0))),
+            Unit::Unknown => None,
         }
     }
 }
 
 impl fmt::Display for Amount {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let unit = if self.unit == Unit::Unknown { "(unit not known)" } else { "minor units" };
         match (self.major(), &self.currency) {
             (Some(major), Some(currency)) => write!(f, "{major} {currency}"),
             (Some(major), None) => write!(f, "{major}"),
-            (None, Some(currency)) => write!(f, "{} {currency} minor units", self.value),
-            (None, None) => write!(f, "{} minor units", self.value),
+            (None, Some(currency)) => write!(f, "{} {currency} {unit}", self.value),
+            (None, None) => write!(f, "{} {unit}", self.value),
         }
     }
 }
@@ -50,7 +52,7 @@ impl fmt::Display for Amount {
 pub async fn in_major_units(context: &Context, call: &Call, value: &Value) -> Map<String, Value> {
     let mut shown = Map::new();
     for Found { place, mut amount, environment } in find(&context.server.profile, value) {
-        if amount.unit == Unit::Minor || amount.currency.is_some() {
+        if amount.unit == Unit::Minor || (amount.unit == Unit::Major && amount.currency.is_some()) {
             context.server.scales.complete(context, call, &mut amount, environment).await;
             shown.insert(place.to_string(), amount.to_string().into());
         }
@@ -91,6 +93,8 @@ mod tests {
         assert_eq!(minor("-1000", "KWD", Some(3)).to_string(), "-1.000 KWD");
         assert_eq!(minor("1", "ETH", Some(18)).to_string(), "0.000000000000000001 ETH");
         assert_eq!(minor("1050", "XYZ", None).to_string(), "1050 XYZ minor units");
+        let unstated = Amount { unit: Unit::Unknown, ..minor("1050", "EUR", Some(2)) };
+        assert_eq!((unstated.major(), unstated.to_string().as_str()), (None, "1050 EUR (unit not known)"));
     }
 
     proptest! {

@@ -31,7 +31,8 @@ impl Curator<'_> {
         }
         let unit_of = |own: Option<manifest::Unit>| match own.or(amounts.unit) {
             Some(manifest::Unit::Major) => Unit::Major,
-            _ => Unit::Minor,
+            Some(manifest::Unit::Minor) => Unit::Minor,
+            Some(manifest::Unit::Unknown) | None => Unit::Unknown,
         };
         let fields = amounts.fields.iter().map(|field| AmountField {
             amount: field.amount.clone(),

@@ -323,9 +323,10 @@ impl Curator<'_> {
         let amount = entry.operation.details.rules.amount.as_ref().filter(|_| entry.effect != Effect::Read);
         let fields = arguments.iter().filter_map(|argument| {
             let unit =
-                amount.filter(|amount| amount.amount == argument.place).map(|amount| match amount.unit {
-                    Unit::Minor => "In minor units.",
-                    Unit::Major => "In major units.",
+                amount.filter(|amount| amount.amount == argument.place).and_then(|amount| match amount.unit {
+                    Unit::Minor => Some("In minor units."),
+                    Unit::Major => Some("In major units."),
+                    Unit::Unknown => None,
                 });
             Some(portable::Field { argument, view: locate(&input, &argument.place).ok()?, note: unit })
         });

@@ -262,8 +262,12 @@ pub struct Amounts {
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Unit {
+    /// Cents, yen, wei.
     Minor,
+    /// As in `10.50`.
     Major,
+    /// Shown as it is written. No cap can count it, so with a cap set a person is asked.
+    Unknown,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]

@@ -138,6 +138,8 @@ pub enum Unit {
     #[default]
     Minor,
     Major,
+    /// Nobody has said which. Such an amount is shown as it is written, and no cap can count it.
+    Unknown,
 }
 
 /// A field that holds an amount, in any object of a request or a reply.

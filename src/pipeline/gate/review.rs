@@ -1,7 +1,7 @@
 //! Works out what a write would do, for those who must agree to it and for the caps.
 
 use serde_json::{Map, Value, json};
-use tillgate_core::catalog::{AmountPlace, ContextRead, Rules};
+use tillgate_core::catalog::{AmountPlace, ContextRead, Rules, Unit};
 use tillgate_core::text::{plain, shorten};
 use tillgate_core::{Decimal, FieldPath, glob_matches};
 
@@ -149,6 +149,9 @@ impl Review {
         };
         context.server.scales.complete(context, call, &mut amount, environment.clone()).await;
         self.untold = match (&amount.currency, amount.major()) {
+            _ if amount.unit == Unit::Unknown => {
+                Some("the manifest doesn't say whether it is in minor or major units".to_owned())
+            }
             (None, _) => Some("the currency can't be told".to_owned()),
             (Some(currency), None) => Some(format!("the scale of {currency} is not known")),
             _ => other_money(context, call, place, &amount),
