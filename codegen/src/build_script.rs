@@ -14,10 +14,9 @@ use crate::project::{read_tree, sources, write_tree};
 pub fn build(wanted: impl Fn(&str) -> bool) {
     println!("cargo::rerun-if-changed=spec");
     println!("cargo::rustc-check-cfg=cfg(tillgate_tool, values(any()))");
-    let one_line = |diagnostic: &Diagnostic| diagnostic.to_string().replace(['\n', '\r'], " ");
     match build_all(wanted) {
-        Ok(warnings) => warnings.iter().for_each(|warning| println!("cargo::warning={}", one_line(warning))),
-        Err(errors) => errors.0.iter().for_each(|error| println!("cargo::error={}", one_line(error))),
+        Ok(warnings) => warnings.iter().for_each(|warning| println!("cargo::warning={warning}")),
+        Err(errors) => errors.0.iter().for_each(|error| println!("cargo::error={error}")),
     }
 }
 

@@ -9,7 +9,7 @@ use crate::guides;
 use crate::index::{Background, index};
 use crate::load::{Documents, Overlay};
 use crate::manifest::Source;
-use crate::normalize::normalize;
+use crate::normalize::{Replies, normalize};
 
 pub struct Compiled {
     pub server: Server,
@@ -59,9 +59,9 @@ pub fn curated(source: &Source, substitute: Option<&Path>, report: &mut Report) 
     let overlays =
         manifest.overlays.iter().filter_map(|file| Overlay::read(&source.file(file), report)).collect();
     let documents = Documents::load(substitute.unwrap_or(&own_spec), overlays, report)?;
-    let api = normalize(&documents, &manifest.server_variables, report)?;
+    let api = normalize(&documents, &manifest.server_variables, Replies::Dropped, report)?;
     let spec_warnings = report.warnings.drain(earlier_warnings..).collect();
 
-    let server = curate(source, api, substitute.is_some(), report);
+    let server = curate(source, api, &documents, substitute.is_some(), report);
     Some(Curated { server, documents, spec_warnings })
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use indexmap::IndexSet;
+use tillgate_core::text::is_invisible;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Diagnostic {
@@ -20,7 +21,14 @@ impl Diagnostic {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.place, self.message)
+        // Both quote the spec, whose text must not drive a terminal or start a line of Cargo's.
+        format!("{}: {}", self.place, self.message).chars().try_for_each(|c| {
+            if c.is_control() || is_invisible(c) {
+                write!(f, "{}", c.escape_default())
+            } else {
+                write!(f, "{c}")
+            }
+        })
     }
 }
 

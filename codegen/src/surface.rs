@@ -52,11 +52,13 @@ pub fn render(server: &Server, guides: &Guides) -> String {
 fn flatten(schema: &Value, prefix: &str, into: &mut BTreeMap<String, String>) {
     let object = schema.get("items").unwrap_or(schema);
     for (name, field) in object["properties"].as_object().into_iter().flatten() {
-        let mut facts = vec![tillgate_core::text::plain(&field["type"])];
+        let nested = || std::iter::successors(Some(field), |outer| outer.get("items"));
+        let kinds: Vec<&str> = nested().filter_map(|part| part["type"].as_str()).collect();
+        let mut facts = vec![kinds.join(" of ")];
         if object["required"].as_array().is_some_and(|required| required.iter().any(|r| r == name)) {
             facts.push("required".to_owned());
         }
-        if let Some(choices) = field["enum"].as_array() {
+        if let Some(choices) = nested().find_map(|part| part["enum"].as_array()) {
             facts.push(format!(
                 "one of {}",
                 choices.iter().map(tillgate_core::text::plain).collect::<Vec<_>>().join("|")
@@ -151,7 +153,7 @@ fn breaking_changes(old: &ToolSurface, new: &ToolSurface) -> Vec<String> {
             breaks.push(format!("`{name}` is now required"));
         }
         let Some(was) = was else { continue };
-        if was.kind != now.kind {
+        if was.kind != now.kind && was.kind.replace("integer", "number") != now.kind {
             breaks.push(format!("`{name}` was {} and is now {}", was.kind, now.kind));
         }
         match (was.choices, now.choices) {

@@ -10,7 +10,7 @@ hand_written_tools: [surelle_my_organizations, surelle_ai_tools, surelle_ai_invo
 api_url: http://localhost:4000
 
 # Surelle's own file drops the prefix of each forward-mounted router. Only the BaaS one is known, and
-# not how it is spelt. Each further router needs a rule here, and an operation in openapi.yaml.
+# not how it is spelt. Each further router needs a rule here, with `for_substitute: true`.
 path_prefixes:
   - {prefix: /api/v1/baas, namespace: "*Baa*.*Controller"}
 

@@ -201,7 +201,12 @@ fn dependency(source: Option<String>) -> Result<Dependency, Diagnostic> {
             Diagnostic::new("--source", message)
         })?,
     };
-    Ok(if source.contains("://") { Dependency::Git(source) } else { Dependency::Folder(source.into()) })
+    Ok(match source.split_once(':') {
+        _ if source.contains("://") => Dependency::Git(source),
+        // Cargo doesn't take git's short form.
+        Some((host, path)) if host.starts_with("git@") => Dependency::Git(format!("ssh://{host}/{path}")),
+        _ => Dependency::Folder(source.into()),
+    })
 }
 
 fn ask_for_source() -> Option<String> {

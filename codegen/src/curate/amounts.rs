@@ -11,12 +11,22 @@ use crate::manifest;
 /// No currency or token has more decimal places.
 const MAX_SCALE: u32 = 36;
 
+impl From<manifest::Unit> for Unit {
+    fn from(unit: manifest::Unit) -> Self {
+        match unit {
+            manifest::Unit::Minor => Self::Minor,
+            manifest::Unit::Major => Self::Major,
+            manifest::Unit::Unknown => Self::Unknown,
+        }
+    }
+}
+
 impl Curator<'_> {
     pub(super) fn apply_amounts(&mut self) {
         let amounts = &self.manifest.amounts;
         let at = FieldPath::from("amounts");
-        let states_amounts =
-            !amounts.request.is_empty() || self.manifest.operations.values().any(|s| s.amount.is_some());
+        let states_amounts = !amounts.request.is_empty()
+            || self.manifest.operations.values().any(|s| s.amount.is_some() && s.unit.is_none());
         if amounts.unit.is_none()
             && (amounts.fields.iter().any(|f| f.unit.is_none())
                 || states_amounts && amounts.fields.is_empty())
@@ -29,11 +39,20 @@ impl Curator<'_> {
                 format!("a scale is a number of decimal places, at most {MAX_SCALE}."),
             );
         }
-        let unit_of = |own: Option<manifest::Unit>| match own.or(amounts.unit) {
-            Some(manifest::Unit::Major) => Unit::Major,
-            Some(manifest::Unit::Minor) => Unit::Minor,
-            Some(manifest::Unit::Unknown) | None => Unit::Unknown,
-        };
+        // Where a spec describes no reply, a field may be one that it leaves out.
+        let has_replies = self.entries.iter().any(|entry| !entry.operation.details.returns.is_empty());
+        for (index, field) in amounts.fields.iter().enumerate().filter(|_| has_replies) {
+            let beside = [&field.currency, &field.scale]
+                .into_iter()
+                .flatten()
+                .map(|place| FieldPath::from(place.as_str()));
+            for name in
+                beside.filter_map(|place| place.last_key().map(str::to_owned)).chain([field.amount.clone()])
+            {
+                self.check_field_name(&name, &item(&at.key("fields"), index));
+            }
+        }
+        let unit_of = |own: Option<manifest::Unit>| own.or(amounts.unit).map_or(Unit::Unknown, Unit::from);
         let fields = amounts.fields.iter().map(|field| AmountField {
             amount: field.amount.clone(),
             unit: unit_of(field.unit),
@@ -55,7 +74,7 @@ impl Curator<'_> {
                 let message = format!(
                     "no write has an amount at `{place}`. Write it as in `body.amount`, or remove it."
                 );
-                self.misfit("*", &item(&at.key("request"), index), message);
+                self.general_misfit(&item(&at.key("request"), index), message);
             }
         }
     }

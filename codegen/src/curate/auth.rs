@@ -50,7 +50,7 @@ impl Curator<'_> {
                 names.iter().find_map(|name| match schemes.get(name) {
                     Some(Ok(_)) => None,
                     Some(Err(why)) => Some(format!("it needs the scheme `{name}`, and {why}.")),
-                    None => Some(format!("it needs the scheme `{name}`, which the spec doesn't define.")),
+                    None => Some(format!("it needs the scheme `{name}`, which the spec doesn't define. Add it under `auth.schemes`.")),
                 })
             };
             let first_obstacle = details.security.iter().find_map(obstacle);

@@ -30,11 +30,17 @@ impl Curator<'_> {
                 // `/v1/refunds*` under `money` is about the writes there, not about listing refunds.
                 let takes_reads =
                     selector.is_exact() || matches!(selector, Selector::Route { method: Some(_), .. });
-                for position in self.select(pattern, &at) {
+                let (selected, passed_over): (Vec<usize>, Vec<usize>) = (self
+                    .select(pattern, &at)
+                    .into_iter())
+                .partition(|position| takes_reads || !self.entries[*position].operation.method.is_safe());
+                if selected.is_empty() && !passed_over.is_empty() && effect != Effect::Read {
+                    let message =
+                        format!("`{pattern}` matches only reads. To class a GET, write it as `GET /path`.");
+                    self.misfit(pattern, &at, message);
+                }
+                for position in selected {
                     let operation = &self.entries[position].operation;
-                    if operation.method.is_safe() && !takes_reads {
-                        continue;
-                    }
                     let earlier = *claims.entry(position).or_insert(claim);
                     if earlier.0 && claim.0 && earlier.1 != effect {
                         let message = format!(

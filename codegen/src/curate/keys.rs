@@ -36,7 +36,7 @@ impl Curator<'_> {
         let is_header_declared =
             self.entries.iter().any(|entry| declares_header(&entry.operation.details).is_some());
 
-        let mut is_used = false;
+        let (mut is_header_used, mut is_field_used) = (false, false);
         for position in 0..self.entries.len() {
             let entry = &self.entries[position];
             if entry.effect == Effect::Read || !(settings.operations.is_empty() || named.contains(&position))
@@ -48,6 +48,8 @@ impl Curator<'_> {
             let header = declares_header(&entry.operation.details)
                 .or_else(|| settings.header.clone().filter(|_| is_meant));
             let in_body = in_body.clone().filter(|place| self.input(position).at(place.steps()).is_some());
+            is_header_used |= header.is_some();
+            is_field_used |= in_body.is_some();
             let Some(place) = in_body.or_else(|| Some(FieldPath::from("headers").key(&header?))) else {
                 continue;
             };
@@ -62,12 +64,13 @@ impl Curator<'_> {
                 max_length: max_length.filter(|length| *length < UUID_LENGTH).map(|length| length as usize),
                 replay_header: settings.replay_header.clone(),
             });
-            is_used = true;
         }
-        if !is_used {
-            let subject = settings.operations.first().map_or("*", String::as_str);
+        if settings.body.is_some() && !is_field_used {
+            let message = "no write has this field in its body. Correct it, or remove it.";
+            self.general_misfit(&at.key("body"), message.to_owned());
+        } else if !is_header_used && !is_field_used {
             let message = "no write takes this key. Give a `header`, or a `body` field that some write has.";
-            self.misfit(subject, &at, message.to_owned());
+            self.general_misfit(&at, message.to_owned());
         }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use tillgate_core::catalog::{Effect, Method};
 use tillgate_core::schema::View;
-use tillgate_core::{FieldPath, Selectable, Selector, Step, did_you_mean};
+use tillgate_core::{FieldPath, Selectable, Selector, Step, did_you_mean, glob_matches};
 
 use super::{Curator, Entry};
 use crate::manifest::Manifest;
@@ -21,14 +21,37 @@ impl Curator<'_> {
     /// An entry doesn't fit the spec: an error, unless it rests on an assumption that a substituted
     /// spec is free to break.
     pub(super) fn misfit(&mut self, subject: &str, at: &FieldPath, message: String) {
-        if self.is_substituted && is_assumed(self.manifest, subject) {
+        let mut named =
+            self.exact_names.get(subject).map(|at| self.entries[*at].operation.selectable()).into_iter();
+        let covers = |operation| {
+            self.manifest.assumed.iter().any(|pattern| Selector::from(pattern.as_str()).matches(operation))
+        };
+        if self.is_substituted && (is_assumed(self.manifest, subject) || named.any(covers)) {
             self.report.warn(self.source.at(at), format!("{message} It was assumed, and is left out."));
         } else {
             self.error(at, message);
         }
     }
 
+    /// As [`Self::misfit`], for an entry about the whole spec, which any assumption may lie behind.
+    pub(super) fn general_misfit(&mut self, at: &FieldPath, message: String) {
+        self.misfit(self.manifest.assumed.first().map_or("", String::as_str), at, message);
+    }
+
+    /// Checks that the spec has a field of this name anywhere. Replies are known no better than that.
+    pub(super) fn check_field_name(&mut self, pattern: &str, at: &FieldPath) {
+        let names = self.spec_names.get_or_init(|| self.documents.names());
+        if !names.contains(pattern) && !names.iter().any(|name| glob_matches(pattern, name)) {
+            let message =
+                format!("the spec has no field `{pattern}`.{}", or_remove(did_you_mean(pattern, names)));
+            self.general_misfit(at, message);
+        }
+    }
+
     pub(super) fn select(&mut self, pattern: &str, at: &FieldPath) -> Vec<usize> {
+        if let Some(position) = self.exact_names.get(pattern).filter(|_| Selector::from(pattern).is_exact()) {
+            return vec![*position];
+        }
         positions(&self.entries, pattern)
             .map_err(|message| self.misfit(pattern, at, message))
             .unwrap_or_default()
@@ -86,8 +109,12 @@ pub fn positions(entries: &[Entry], pattern: &str) -> Result<Vec<usize>, String>
         return Ok(found);
     }
     let hint = did_you_mean(pattern, operations().map(|operation| selector.naming(operation)));
-    let fix = if hint.is_empty() { " Correct it, or remove it." } else { &hint };
-    Err(format!("`{pattern}` matches no operation of this server.{fix}"))
+    Err(format!("`{pattern}` matches no operation of this server.{}", or_remove(hint)))
+}
+
+/// The hint, or the only advice that there is without one.
+pub fn or_remove(hint: String) -> String {
+    if hint.is_empty() { " Correct it, or remove it.".to_owned() } else { hint }
 }
 
 pub fn is_assumed(manifest: &Manifest, subject: &str) -> bool {

@@ -12,17 +12,19 @@ mod profile;
 mod settings;
 mod tools;
 
-use std::collections::BTreeMap;
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use tillgate_core::catalog::{Effect, Profile};
 use tillgate_core::schema::{Schema, View};
 
 pub use naming::name_operations;
 pub use paths::{bare_shape, is_version};
+pub use profile::is_header_name;
 pub use tools::{Argument, Tool};
 
 use crate::diagnostics::Report;
-use crate::load::read_text;
+use crate::load::{Documents, read_text};
 use crate::manifest::{Manifest, Source};
 use crate::normalize::{Api, Operation, Shared};
 
@@ -54,19 +56,33 @@ struct Curator<'a> {
     report: &'a mut Report,
     /// Whether the spec is another than the one that the manifest was written for.
     is_substituted: bool,
+    documents: &'a Documents,
+    /// [`Documents::names`], once a rule has named a field.
+    spec_names: OnceCell<BTreeSet<&'a str>>,
     entries: Vec<Entry>,
+    /// Each entry's position by its route and by its id, since a manifest may name every one.
+    exact_names: HashMap<String, usize>,
     shared: Shared,
     profile: Profile,
 }
 
-pub fn curate(source: &Source, mut api: Api, is_substituted: bool, report: &mut Report) -> Server {
+pub fn curate(
+    source: &Source,
+    mut api: Api,
+    documents: &Documents,
+    is_substituted: bool,
+    report: &mut Report,
+) -> Server {
     let manifest = &source.manifest;
     let mut curator = Curator {
         source,
         manifest,
         report,
         is_substituted,
+        documents,
+        spec_names: OnceCell::new(),
         entries: Vec::new(),
+        exact_names: HashMap::new(),
         shared: std::mem::take(&mut api.shared),
         profile: Profile::default(),
     };
@@ -75,7 +91,7 @@ pub fn curate(source: &Source, mut api: Api, is_substituted: bool, report: &mut 
     name_operations(&mut operations);
     paths::relate(&mut operations);
     operations.sort_by(|a, b| a.id.cmp(&b.id));
-    curator.entries = operations.into_iter().map(effects::unclassed).collect();
+    curator.set_entries(operations.into_iter().map(effects::unclassed).collect());
 
     curator.apply_inclusion();
     curator.apply_profile(&api);
@@ -116,6 +132,14 @@ pub fn curate(source: &Source, mut api: Api, is_substituted: bool, report: &mut 
 }
 
 impl Curator<'_> {
+    fn set_entries(&mut self, entries: Vec<Entry>) {
+        let operations = entries.iter().map(|entry| &entry.operation).enumerate();
+        let ids = operations.clone().map(|(at, operation)| (operation.id.clone(), at));
+        // Routes come last, to win over an id that reads as one.
+        self.exact_names = ids.chain(operations.map(|(at, operation)| (operation.route(), at))).collect();
+        self.entries = entries;
+    }
+
     fn apply_inclusion(&mut self) {
         let included = self.select_all(&self.manifest.include, &"include".into());
         let excluded = self.select_all(&self.manifest.exclude, &"exclude".into());
@@ -123,7 +147,10 @@ impl Curator<'_> {
             (self.manifest.include.is_empty() || included.contains(at)) && !excluded.contains(at)
         };
         let entries = std::mem::take(&mut self.entries).into_iter().enumerate();
-        self.entries = entries.filter(|(at, _)| is_kept(at)).map(|(_, entry)| entry).collect();
+        self.set_entries(entries.filter(|(at, _)| is_kept(at)).map(|(_, entry)| entry).collect());
+        if self.entries.is_empty() && !excluded.is_empty() {
+            self.error(&"exclude".into(), "`exclude` leaves the server no operation. Narrow it.");
+        }
         // Only to check them: against its own spec, each pattern must match.
         if !self.is_substituted {
             self.select_all(&self.manifest.assumed, &"assumed".into());

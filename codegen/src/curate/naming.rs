@@ -28,11 +28,16 @@ fn assign_ids(operations: &mut [Operation]) {
     let mut taken: HashSet<String> = uses.keys().filter(|id| is_own(id)).cloned().collect();
     let mut unnamed: Vec<&mut Operation> =
         operations.iter_mut().filter(|operation| !is_own(&operation.id)).collect();
-    unnamed.sort_by_key(|operation| operation.route());
+    unnamed.sort_by_cached_key(|operation| operation.route());
+    let mut last_numbers: HashMap<String, usize> = HashMap::new();
     for operation in unnamed {
         let route = snake(&operation.route().replace('{', " by {"));
         let wanted = if operation.id.is_empty() { route } else { format!("{}_{route}", operation.id) };
-        let numbered = (2..).map(|number| format!("{wanted}_{number}"));
+        let last = last_numbers.entry(wanted.clone()).or_insert(1);
+        let numbered = std::iter::repeat_with(|| {
+            *last += 1;
+            format!("{wanted}_{last}")
+        });
         operation.id =
             [wanted.clone()].into_iter().chain(numbered).find(|id| !taken.contains(id)).unwrap_or_default();
         taken.insert(operation.id.clone());

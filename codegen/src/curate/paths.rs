@@ -6,7 +6,7 @@ use tillgate_core::catalog::{Method, Resource, fill_template};
 use tillgate_core::{did_you_mean, glob_matches};
 
 use super::Curator;
-use super::matching::item;
+use super::matching::{item, or_remove};
 use crate::normalize::Operation;
 
 pub fn segments(path: &str) -> impl Iterator<Item = &str> {
@@ -18,9 +18,14 @@ pub fn is_version(segment: &str) -> bool {
     matches!(segment, "api" | "rest") || number.starts_with(|c: char| c.is_ascii_digit()) && segment != "3ds"
 }
 
-/// A path's segments with `*` for each variable, whatever it is called.
+/// A path with `*` for each variable, whatever it is called.
+fn template(path: &str) -> String {
+    fill_template(path, |_| "*".to_owned())
+}
+
+/// A path's segments as templates.
 fn shape(path: &str) -> Vec<String> {
-    segments(path).map(|segment| fill_template(segment, |_| "*".to_owned())).collect()
+    segments(path).map(template).collect()
 }
 
 /// As [`shape`], without an ending such as `.json`.
@@ -34,13 +39,19 @@ pub fn bare_shape(path: &str) -> Vec<String> {
 
 impl Curator<'_> {
     pub(super) fn restore_prefixes(&mut self, operations: &mut [Operation]) {
-        let mut moved = HashSet::new();
+        let written: Vec<String> = operations.iter().map(|operation| template(&operation.path)).collect();
+        let mut decided = HashSet::new();
         for (index, rule) in self.manifest.path_prefixes.iter().enumerate() {
             let at = item(&"path_prefixes".into(), index);
             let Some(subject) = rule.tag.as_ref().or(rule.namespace.as_ref()) else {
                 self.error(&at, "a prefix needs a `tag` or a `namespace`.");
                 continue;
             };
+            let prefix = format!("/{}", rule.prefix.trim_matches('/'));
+            if prefix == "/" || prefix.contains(['{', '}', '?', '#', ' ']) {
+                self.error(&at.key("prefix"), "a prefix is literal path segments, as in `/api/v1`.");
+                continue;
+            }
             let applies = |operation: &Operation| {
                 rule.tag.as_ref().is_none_or(|tag| operation.tags.iter().any(|own| glob_matches(tag, own)))
                     && rule
@@ -48,15 +59,15 @@ impl Curator<'_> {
                         .as_ref()
                         .is_none_or(|start| glob_matches(&format!("{start}*"), &operation.id))
             };
-            if !operations.iter().any(applies) {
+            if (self.is_substituted || !rule.for_substitute) && !operations.iter().any(applies) {
                 let names = operations.iter().flat_map(|operation| {
                     let namespace = tillgate_core::text::prefix(&operation.id, subject.len());
                     operation.tags.iter().map(String::as_str).chain([namespace])
                 });
-                let message = format!("`{subject}` matches no operation.{}", did_you_mean(subject, names));
+                let message =
+                    format!("`{subject}` matches no operation.{}", or_remove(did_you_mean(subject, names)));
                 self.misfit(&rule.prefix, &at, message);
             }
-            let prefix = format!("/{}", rule.prefix.trim_matches('/'));
             for (position, operation) in
                 operations.iter_mut().enumerate().filter(|(_, operation)| applies(operation))
             {
@@ -64,27 +75,24 @@ impl Curator<'_> {
                     .path
                     .strip_prefix(&prefix)
                     .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
-                if !has_prefix && moved.insert(position) {
+                if decided.insert(position) && !has_prefix {
                     operation.path =
                         format!("{prefix}{}", if operation.path == "/" { "" } else { &operation.path });
                 }
             }
         }
-        self.refuse_collisions(operations, &moved);
+        self.refuse_collisions(operations, &written);
     }
 
     /// Publishers do ship `/a/{id}` beside `/a/{key}`, so that is an error only where a rule caused it.
-    fn refuse_collisions(&mut self, operations: &[Operation], moved: &HashSet<usize>) {
-        let mut seen: HashMap<(Method, String), Vec<usize>> = HashMap::new();
+    fn refuse_collisions(&mut self, operations: &[Operation], written: &[String]) {
+        let (mut by_path, mut by_template) = (HashMap::new(), HashMap::new());
         for (position, operation) in operations.iter().enumerate() {
-            let alike = seen
-                .entry((operation.method, fill_template(&operation.path, |_| "*".to_owned())))
-                .or_default();
-            let collides = |other: &&usize| {
-                operations[**other].path == operation.path
-                    || moved.contains(*other) != moved.contains(&position)
-            };
-            if let Some(other) = alike.iter().find(collides).map(|other| &operations[*other]) {
+            let same = *by_path.entry((operation.method, &operation.path)).or_insert(position);
+            let alike = *by_template.entry((operation.method, template(&operation.path))).or_insert(position);
+            let other =
+                (same != position).then_some(same).or((written[alike] != written[position]).then_some(alike));
+            if let Some(other) = other.map(|other| &operations[other]) {
                 let message = format!(
                     "`{}` and `{}` ({}) both end up at {}. Correct `path_prefixes`, or remove one with an overlay.",
                     operation.id,
@@ -94,7 +102,6 @@ impl Curator<'_> {
                 );
                 self.report.error(&operation.place, message);
             }
-            alike.push(position);
         }
     }
 }

@@ -13,6 +13,8 @@ use super::Argument;
 /// Leaves room, within the 5,000 bytes that some APIs allow, for the runtime's own arguments.
 const MAX_BYTES: usize = 4_400;
 const MAX_KEY_BYTES: usize = 64;
+/// An array of itself would never end.
+const MAX_ARRAY_DEPTH: usize = 3;
 
 pub struct Field<'a> {
     pub argument: &'a Argument,
@@ -53,7 +55,7 @@ pub fn input_schema(fields: &[Field<'_>]) -> Result<Value, String> {
 
 fn argument(field: &Field<'_>, detail: Detail) -> Value {
     let depth = if field.argument.is_folded { 0 } else { detail.depth };
-    let mut schema = portable(&field.view, Detail { depth, ..detail });
+    let mut schema = portable(&field.view, Detail { depth, ..detail }, 0);
     if field.argument.is_text {
         schema["type"] = Kind::String.name().into();
     }
@@ -71,7 +73,8 @@ fn argument(field: &Field<'_>, detail: Detail) -> Value {
     schema
 }
 
-fn portable(view: &View<'_>, detail: Detail) -> Value {
+/// `arrays` counts those directly around `view`.
+fn portable(view: &View<'_>, detail: Detail, arrays: usize) -> Value {
     let all = view.alternatives();
     let kind_of = |form: &View<'_>| form.kinds().into_iter().find(|kind| *kind != Kind::Null);
     let kind = all.iter().find_map(kind_of).unwrap_or(Kind::String);
@@ -83,12 +86,10 @@ fn portable(view: &View<'_>, detail: Detail) -> Value {
     };
     let mut schema = match kind {
         Kind::Object if detail.depth > 0 => fields_of(&forms, nested),
-        // An array of itself would never end.
-        Kind::Array if forms[0].items().items().is(Kind::Array) => {
-            json!({"type": "array", "items": {"type": "string"}})
-        }
+        Kind::Array if arrays == MAX_ARRAY_DEPTH => json!({"type": "array", "items": {"type": "string"}}),
         Kind::Array => {
-            json!({"type": "array", "items": portable(&forms[0].items(), Detail { description_bytes: 0, ..detail })})
+            let items = portable(&forms[0].items(), Detail { description_bytes: 0, ..detail }, arrays + 1);
+            json!({"type": "array", "items": items})
         }
         _ => json!({"type": kind.name()}),
     };
@@ -113,7 +114,7 @@ fn fields_of(forms: &[&View<'_>], detail: Detail) -> Value {
     for form in forms {
         for name in form.property_names().into_iter().filter(|name| is_portable_key(name)) {
             let Some(view) = form.property(name).filter(|view| !view.is_read_only()) else { continue };
-            let schema = portable(&view, detail);
+            let schema = portable(&view, detail, 0);
             match properties.get_mut(name).and_then(Value::as_object_mut) {
                 // Each alternative's tag has values of its own.
                 Some(earlier) if earlier.get("enum") != schema.get("enum") => {

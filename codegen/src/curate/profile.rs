@@ -4,6 +4,7 @@ use tillgate_core::catalog::{self, Details, Location, is_reserved_header};
 use tillgate_core::{FieldPath, did_you_mean};
 
 use super::Curator;
+use super::matching::{item, locate, or_remove};
 use crate::manifest::Approval;
 use crate::normalize::Api;
 
@@ -15,7 +16,7 @@ impl Curator<'_> {
                 "the spec's server URLs have no `{{{name}}}`.{}",
                 did_you_mean(name, &api.server_variables)
             );
-            self.error(&FieldPath::from("server_variables").key(name), message);
+            self.general_misfit(&FieldPath::from("server_variables").key(name), message);
         }
         self.profile.api_url = manifest.api_url.clone().or_else(|| api.server.clone());
         if let Some(url) = &manifest.api_url {
@@ -68,8 +69,7 @@ impl Curator<'_> {
 
     pub(super) fn check_header_name(&mut self, name: &str, at: &FieldPath) {
         let is_negotiated = ["accept", "content-type"].contains(&name.to_lowercase().as_str());
-        if name.is_empty() || !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
-        {
+        if !is_header_name(name) {
             self.error(at, format!("`{name}` can't name a header. Use letters, digits and `-`."));
         } else if is_reserved_header(name) && !is_negotiated {
             self.error(at, format!("the server sets `{name}` itself. Credentials go under `auth`."));
@@ -97,6 +97,13 @@ impl Curator<'_> {
             (None, None) => self.error(&"tenant".into(), "`tenant` needs a `header` or a `path_parameter`."),
             (None, Some(_)) => {}
         }
+        let in_paths =
+            || self.entries.iter().flat_map(|entry| catalog::template_variables(&entry.operation.path));
+        if let Some(name) = tenant.path_parameter.as_ref().filter(|name| !in_paths().any(|own| own == *name))
+        {
+            let message = format!("no path has `{{{name}}}`.{}", or_remove(did_you_mean(name, in_paths())));
+            self.general_misfit(&"tenant.path_parameter".into(), message);
+        }
         let exempt = self.select_all(&tenant.except, &"tenant.except".into());
         for (_, entry) in
             self.entries.iter_mut().enumerate().filter(|(position, _)| !exempt.contains(position))
@@ -118,6 +125,14 @@ impl Curator<'_> {
 
     fn apply_environment(&mut self) {
         let environment = &self.manifest.environment;
+        for (index, place) in environment.request.iter().enumerate() {
+            if !(0..self.entries.len())
+                .any(|position| locate(&self.input(position), &place.as_str().into()).is_ok())
+            {
+                let message = format!("no operation has `{place}`. Write it as in `body.env`, or remove it.");
+                self.general_misfit(&item(&"environment.request".into(), index), message);
+            }
+        }
         self.profile.environment = catalog::Environment {
             always: environment.always.clone(),
             request: environment.request.iter().map(|place| place.as_str().into()).collect(),
@@ -127,6 +142,10 @@ impl Curator<'_> {
             hosts: environment.hosts.clone(),
         };
     }
+}
+
+pub fn is_header_name(name: &str) -> bool {
+    !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
 }
 
 /// Takes a parameter out of the caller's hands, because the server fills it.

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use indexmap::IndexMap;
 use serde_json::Value;
-use tillgate_core::FieldPath;
 use tillgate_core::catalog::{Condition, ContextRead, Effect, ErrorPlaces, Method, Verdict, VerdictRule};
 use tillgate_core::text::plain;
+use tillgate_core::{FieldPath, Step};
 
 use super::Curator;
 use super::matching::{item, locate};
@@ -52,8 +52,16 @@ impl Curator<'_> {
         {
             match &mut rules.amount {
                 Some(amount) => amount.currency = Some(place),
+                None if settings.amount.is_some() => {}
                 None => self.error(&at.key("currency"), "`currency` needs an `amount` beside it."),
             }
+        }
+        match (settings.unit, &mut rules.amount) {
+            (Some(unit), Some(amount)) => amount.unit = unit.into(),
+            (Some(_), None) if settings.amount.is_none() => {
+                self.error(&at.key("unit"), "`unit` needs an `amount` beside it.")
+            }
+            _ => {}
         }
         for (index, context) in settings.context.iter().enumerate() {
             rules.context.extend(self.context_read(position, context, &item(&at.key("context"), index)));
@@ -99,6 +107,23 @@ impl Curator<'_> {
         })
     }
 
+    /// A misspelt field would let a refusal read as a success. Only a field at the top is checked,
+    /// and only if the spec describes the reply: many leave the rest out.
+    pub(super) fn check_reply_fields(
+        &mut self,
+        outcome: &manifest::Outcome,
+        mut operations: impl Iterator<Item = usize>,
+        at: &FieldPath,
+    ) {
+        if operations.any(|position| !self.entries[position].operation.details.returns.is_empty()) {
+            for place in outcome.reply.keys() {
+                if let Some(Step::Key(name)) = FieldPath::from(place.as_str()).steps().first() {
+                    self.check_field_name(name, &at.key("reply").key(place));
+                }
+            }
+        }
+    }
+
     /// After the tools, whose own rules come first.
     pub(super) fn apply_outcomes(&mut self) {
         for (index, outcome) in self.manifest.outcomes.iter().enumerate() {
@@ -117,6 +142,14 @@ impl Curator<'_> {
                     self.misfit(&outcome.operations[0], &at.key("request").key(place), message);
                 }
             }
+            if !selected.is_empty()
+                && selected.iter().all(|position| self.entries[*position].effect == Effect::Read)
+            {
+                let message =
+                    "this rule matches only reads, and outcomes are for writes. Correct it, or remove it.";
+                self.misfit(&outcome.operations[0], &at.key("operations"), message.to_owned());
+            }
+            self.check_reply_fields(outcome, selected.iter().copied(), &at);
             for position in selected {
                 let entry = &mut self.entries[position];
                 entry

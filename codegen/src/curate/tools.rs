@@ -8,7 +8,7 @@ use tillgate_core::text::plain;
 use tillgate_core::{FieldPath, Step, did_you_mean};
 
 use super::Curator;
-use super::matching::locate;
+use super::matching::{item, locate};
 use super::portable::{self, is_portable_key};
 use super::settings::verdict_rule;
 use crate::manifest;
@@ -100,6 +100,9 @@ impl Curator<'_> {
         }
         let input_schema = input_schema.ok().filter(|_| problems.is_empty())?;
 
+        for (index, outcome) in tool.outcomes.iter().enumerate() {
+            self.check_reply_fields(outcome, [position].into_iter(), &item(&at.key("outcomes"), index));
+        }
         let operation = &mut self.entries[position].operation;
         for outcome in &tool.outcomes {
             // Scoped by the constants, so that the same request through the catalog reads the same.
@@ -111,7 +114,10 @@ impl Curator<'_> {
         }
         Some(Tool {
             name: name.to_owned(),
-            description: tool.description.as_ref().unwrap_or(&operation.summary).trim().to_owned(),
+            description: match tool.description.as_ref().unwrap_or(&operation.summary).trim() {
+                "" => operation.route(),
+                description => description.to_owned(),
+            },
             toolset: tool.toolset.clone().unwrap_or_else(|| operation.domain.clone()),
             domain: operation.domain.clone(),
             operation: operation.id.clone(),
@@ -323,10 +329,12 @@ impl Curator<'_> {
         let amount = entry.operation.details.rules.amount.as_ref().filter(|_| entry.effect != Effect::Read);
         let fields = arguments.iter().filter_map(|argument| {
             let unit =
-                amount.filter(|amount| amount.amount == argument.place).and_then(|amount| match amount.unit {
-                    Unit::Minor => Some("In minor units."),
-                    Unit::Major => Some("In major units."),
-                    Unit::Unknown => None,
+                amount.filter(|amount| amount.amount == argument.place).and_then(|amount| {
+                    match amount.unit {
+                        Unit::Minor => Some("In minor units."),
+                        Unit::Major => Some("In major units."),
+                        Unit::Unknown => None,
+                    }
                 });
             Some(portable::Field { argument, view: locate(&input, &argument.place).ok()?, note: unit })
         });

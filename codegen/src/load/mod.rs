@@ -4,6 +4,7 @@ mod node;
 mod overlay;
 mod yaml;
 
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Component, Path, PathBuf};
 
 use indexmap::IndexMap;
@@ -76,6 +77,25 @@ impl Documents {
         read.map(|(path, value)| Node::top(self, path, value))
     }
 
+    /// Each key of a mapping, examples included, and the name of each parameter and required field.
+    pub fn names(&self) -> BTreeSet<&str> {
+        let mut names = HashSet::new();
+        let mut pending: Vec<&Value> = self.nodes().map(|top| top.value).collect();
+        while let Some(value) = pending.pop() {
+            match value {
+                Value::Array(items) => pending.extend(items),
+                Value::Object(fields) => {
+                    names.extend(fields.keys().map(String::as_str).chain(value["name"].as_str()));
+                    names
+                        .extend(value["required"].as_array().into_iter().flatten().filter_map(Value::as_str));
+                    pending.extend(fields.values());
+                }
+                _ => {}
+            }
+        }
+        names.into_iter().collect()
+    }
+
     /// Every file that the spec names, whether or not it is there.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         self.files.keys().map(PathBuf::as_path)
@@ -101,12 +121,14 @@ fn visit_references(value: &Value, visit: &mut impl FnMut(&str)) {
 }
 
 /// The other file that `reference` names. A URL or an absolute path names none: the build uses no
-/// network, and gives the same output on every machine.
+/// network, and gives the same output on every machine. Nor does a hidden file or folder, which is
+/// where credentials are kept.
 fn target_file(from: &Path, reference: &str) -> Option<PathBuf> {
     let file = reference.split('#').next().filter(|file| !file.is_empty())?;
     let file = percent_decode_str(file).decode_utf8_lossy().replace('\\', "/");
     let is_relative = !file.starts_with('/') && !file.contains(':');
-    is_relative.then(|| beside(from, &file))
+    let is_hidden = file.split('/').any(|part| part.starts_with('.') && !matches!(part, "." | ".."));
+    (is_relative && !is_hidden).then(|| beside(from, &file))
 }
 
 /// The path of `relative`, as seen from the file `from`.

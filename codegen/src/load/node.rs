@@ -48,7 +48,11 @@ impl<'a> Node<'a> {
     }
 
     pub fn entries(&self) -> Vec<(&'a str, Self)> {
-        let fields = self.value.as_object().into_iter().flatten();
+        self.first_entries(usize::MAX)
+    }
+
+    pub fn first_entries(&self, count: usize) -> Vec<(&'a str, Self)> {
+        let fields = self.value.as_object().into_iter().flatten().take(count);
         fields.map(|(key, value)| (key.as_str(), self.child(key, value))).collect()
     }
 
@@ -71,7 +75,12 @@ impl<'a> Node<'a> {
     }
 
     pub fn flag(&self, key: &str) -> Option<bool> {
-        self.text(key)?.parse().ok()
+        // YAML 1.1 has more ways to say it, and specs use them.
+        match self.text(key)?.to_lowercase().as_str() {
+            "true" | "yes" | "on" => Some(true),
+            "false" | "no" | "off" => Some(false),
+            _ => None,
+        }
     }
 
     pub fn reference(&self) -> Option<&'a str> {
@@ -89,7 +98,11 @@ impl<'a> Node<'a> {
         let path = match target_file(self.file, reference) {
             Some(path) => path,
             None if file.is_empty() => self.file.to_owned(),
-            None => return Err(Unresolved::Missing("only relative paths are read, and nothing is fetched")),
+            None => {
+                return Err(Unresolved::Missing(
+                    "only relative paths to files that aren't hidden are read, and nothing is fetched",
+                ));
+            }
         };
         let missing = Unresolved::Missing("nothing is there");
         let (path, document) = self.documents.files.get_key_value(&path).ok_or(missing.clone())?;
@@ -106,7 +119,7 @@ impl<'a> Node<'a> {
             let Some(reference) = node.reference() else { return Ok(node) };
             node = node.lookup(reference)?;
         }
-        Err(Unresolved::Missing("the references go round in a circle"))
+        Err(Unresolved::Missing("the references go round in a circle, or past the limit of 64 in a row"))
     }
 
     /// As [`Self::follow`], reporting a reference that leads nowhere and what follows from that.

@@ -6,6 +6,7 @@ use serde_json::Value;
 use serde_json_path::JsonPath;
 use tillgate_core::{FieldPath, Step, did_you_mean};
 
+use super::yaml::{MAX_COPIED, MAX_DEPTH, TEXT_BYTES_PER_VALUE, too_deep};
 use super::{Lines, at_line, beside, parse_with_lines, read_text};
 use crate::diagnostics::Report;
 
@@ -42,8 +43,9 @@ impl Overlay {
     }
 
     pub fn apply(&self, spec: &mut Value, report: &mut Report) {
+        let mut copied = 0;
         for (index, action) in self.document["actions"].as_array().into_iter().flatten().enumerate() {
-            if let Err(message) = apply_action(action, spec) {
+            if let Err(message) = apply_action(action, spec, &mut copied) {
                 let place = FieldPath::from("actions").then(&[Step::Index(index)]);
                 report.error(at_line(&self.path, self.lines.of(&place)), message);
             }
@@ -51,7 +53,7 @@ impl Overlay {
     }
 }
 
-fn apply_action(action: &Value, spec: &mut Value) -> Result<(), String> {
+fn apply_action(action: &Value, spec: &mut Value, copied: &mut usize) -> Result<(), String> {
     let mut keys = action.as_object().into_iter().flat_map(|fields| fields.keys());
     if let Some(key) = keys.find(|key| !ACTION_KEYS.contains(&key.as_str()) && !key.starts_with("x-")) {
         return Err(format!("`{key}` is not a key of an action.{}", did_you_mean(key, ACTION_KEYS)));
@@ -70,6 +72,15 @@ fn apply_action(action: &Value, spec: &mut Value) -> Result<(), String> {
         },
         _ => return Err("an action needs one of `update`, `copy` and `remove: true`.".to_owned()),
     };
+    // Each action can double the spec.
+    let (size, height) = measure(&update);
+    *copied += size * targets.len();
+    if *copied > MAX_COPIED {
+        return Err(format!("the overlay adds more than the limit of {MAX_COPIED} values. Use `$ref`."));
+    }
+    if targets.iter().any(|pointer| pointer.matches('/').count() + height > MAX_DEPTH) {
+        return Err(format!("the result {}", too_deep()));
+    }
     for pointer in &targets {
         match spec.pointer_mut(pointer) {
             Some(Value::Array(items)) if !update.is_array() => items.push(update.clone()),
@@ -78,6 +89,17 @@ fn apply_action(action: &Value, spec: &mut Value) -> Result<(), String> {
         }
     }
     Ok(())
+}
+
+/// The number of values in `value`, and how deep they nest.
+fn measure(value: &Value) -> (usize, usize) {
+    let of_text = |text: &str| text.len() / TEXT_BYTES_PER_VALUE;
+    let fields = value.as_object().into_iter().flatten().map(|(key, field)| (of_text(key), field));
+    let children = value.as_array().into_iter().flatten().map(|item| (0, item)).chain(fields);
+    children.fold((1 + value.as_str().map_or(0, of_text), 0), |(size, height), (key_size, child)| {
+        let (child_size, child_height) = measure(child);
+        (size + key_size + child_size, height.max(child_height + 1))
+    })
 }
 
 fn locate(expression: &str, spec: &Value) -> Result<Vec<String>, String> {

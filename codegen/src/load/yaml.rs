@@ -15,10 +15,10 @@ use super::at_line;
 use crate::diagnostics::Diagnostic;
 
 /// The same as the JSON parser's limit.
-const MAX_DEPTH: usize = 127;
-/// How many values aliases may copy in all. Long text counts as several.
-const MAX_COPIED: usize = 2_000_000;
-const TEXT_BYTES_PER_VALUE: usize = 64;
+pub const MAX_DEPTH: usize = 127;
+/// How many values a file's aliases, or an overlay, may copy in all. Long text counts as several.
+pub const MAX_COPIED: usize = 2_000_000;
+pub const TEXT_BYTES_PER_VALUE: usize = 64;
 const NO_ANCHOR: usize = 0;
 
 pub fn too_deep() -> String {

@@ -108,7 +108,8 @@ pub struct Manifest {
     pub tools: IndexMap<String, Tool>,
 }
 
-/// Puts `prefix` before the paths of the operations that have the tag or the namespace.
+/// Puts `prefix` before the paths of the operations that have the tag or the namespace. The first rule
+/// that fits an operation decides.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct PathPrefix {
@@ -117,6 +118,9 @@ pub struct PathPrefix {
     pub tag: Option<String>,
     /// How the `operationId` starts.
     pub namespace: Option<String>,
+    /// The rule is for a spec substituted at build time, and need not match in the manifest's own.
+    #[serde(default)]
+    pub for_substitute: bool,
 }
 
 /// Corrections and additions to the spec's security.
@@ -259,14 +263,12 @@ pub struct Amounts {
     pub lookups: Vec<ScaleLookup>,
 }
 
+/// `minor` is 1050 and `major` is 10.50. `unknown` is shown as it is written, and no cap can count it.
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Unit {
-    /// Cents, yen, wei.
     Minor,
-    /// As in `10.50`.
     Major,
-    /// Shown as it is written. No cap can count it, so with a cap set a person is asked.
     Unknown,
 }
 
@@ -314,13 +316,13 @@ pub struct Outcome {
     pub note: Option<String>,
 }
 
+/// `unknown` is for a platform that says it doesn't know. Such a rule applies to error replies too.
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
     Ok,
     Pending,
     Failed,
-    /// The platform says that it doesn't know. Such a rule applies to error replies too.
     Unknown,
 }
 
@@ -342,6 +344,8 @@ pub struct OperationSettings {
     pub amount: Option<String>,
     /// Where the request states its currency.
     pub currency: Option<String>,
+    /// The amount's unit, where `amounts` doesn't give it.
+    pub unit: Option<Unit>,
     /// Reads whose answers a person sees beside the request. Each is made if its arguments are there.
     pub context: Vec<Context>,
     /// The read that would tell whether the write happened.

@@ -1,5 +1,7 @@
 //! Request bodies: which media type is sent, and how its fields are written.
 
+use std::collections::HashSet;
+
 use indexmap::IndexMap;
 use serde_json::Value;
 use tillgate_core::catalog::{Body, BodyFormat, Details, Encoding, Location, Method, Style};
@@ -62,7 +64,7 @@ impl<'a> Reader<'a, '_> {
             .into_iter()
             .map(|(media_type, media)| (body_of(media_type, !is_file(&media.get("schema"))), media));
         let (mut body, media) = offered.min_by_key(|(body, _)| preference(body))?;
-        let mut schema = self.importer.import(&media.get("schema"));
+        let mut schema = self.importer.import_part(&media.get("schema"));
         if schema.description.is_empty() {
             schema.description = describe(&node);
         }
@@ -82,7 +84,7 @@ impl<'a> Reader<'a, '_> {
         }
         body.example = examples::of_body(&media);
         if body.format == BodyFormat::Multipart {
-            let files = file_fields(&media.get("schema"), 0);
+            let files = file_fields(&media.get("schema"));
             files
                 .iter()
                 .for_each(|(name, _)| body.fields.entry((*name).to_owned()).or_default().style = Style::File);
@@ -102,7 +104,7 @@ impl<'a> Reader<'a, '_> {
             schema.all_of.iter_mut().zip(node.follow().iter().flat_map(|n| n.get("allOf").items()))
         {
             if part.reference.is_none() || node.follow().is_ok_and(|target| target.find("allOf").is_none()) {
-                *part = self.with_files(&node, std::mem::take(part), &file_fields(&node, 0));
+                *part = self.with_files(&node, std::mem::take(part), &file_fields(&node));
             }
         }
         for (name, field) in files {
@@ -177,10 +179,14 @@ fn is_file(schema: &Node<'_>) -> bool {
         .is_ok_and(|node| is_binary(&node) || node.get("items").follow().is_ok_and(|item| is_binary(&item)))
 }
 
-fn file_fields<'a>(schema: &Node<'a>, depth: usize) -> Vec<(&'a str, Node<'a>)> {
-    let Some(node) = schema.follow().ok().filter(|_| depth < 3) else { return Vec::new() };
-    let own = node.get("properties").entries().into_iter().filter(|(_, field)| is_file(field));
-    own.chain(node.get("allOf").items().iter().flat_map(|part| file_fields(part, depth + 1))).collect()
+fn file_fields<'a>(schema: &Node<'a>) -> Vec<(&'a str, Node<'a>)> {
+    let (mut files, mut seen, mut pending) = (Vec::new(), HashSet::new(), vec![schema.clone()]);
+    while let Some(part) = pending.pop() {
+        let Some(part) = part.follow().ok().filter(|part| seen.insert(part.address())) else { continue };
+        files.extend(part.get("properties").entries().into_iter().filter(|(_, field)| is_file(field)));
+        pending.extend(part.get("allOf").items().into_iter().rev());
+    }
+    files
 }
 
 fn file_or_files(field: &Node<'_>) -> Schema {

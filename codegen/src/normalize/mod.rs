@@ -13,9 +13,10 @@ mod security;
 mod servers;
 
 use indexmap::IndexMap;
-use tillgate_core::Selectable;
 use tillgate_core::catalog::{Details, Method, Scheme};
+use tillgate_core::schema::Schema;
 use tillgate_core::text::{is_invisible, shorten};
+use tillgate_core::{Selectable, did_you_mean};
 
 pub use prose::clean;
 pub use schemas::{Importer, Shared};
@@ -25,6 +26,8 @@ use crate::load::{Documents, Node};
 
 const MAX_SUMMARY_BYTES: usize = 110;
 const MAX_DESCRIPTION_BYTES: usize = 900;
+const PATH_ITEM_KEYS: [&str; 10] =
+    ["get", "post", "put", "patch", "delete", "parameters", "servers", "summary", "description", "$ref"];
 
 pub struct Api {
     pub title: String,
@@ -53,6 +56,8 @@ pub struct Operation {
     pub states_security: bool,
     /// The enumerated fields at the top of a successful reply, with their values.
     pub reply_states: Vec<(String, Vec<String>)>,
+    /// The schema of a successful reply, under [`Replies::Kept`].
+    pub reply: Schema,
     pub details: Details,
 }
 
@@ -72,10 +77,18 @@ enum Dialect {
     OpenApi,
 }
 
+/// Only a drafted manifest needs the replies' schemas, which are most of a spec.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Replies {
+    Kept,
+    Dropped,
+}
+
 /// What reading any part of an operation needs.
 struct Reader<'a, 'r> {
     root: Node<'a>,
     dialect: Dialect,
+    replies: Replies,
     importer: Importer<'a>,
     report: &'r mut Report,
 }
@@ -83,6 +96,7 @@ struct Reader<'a, 'r> {
 pub fn normalize(
     documents: &Documents,
     variables: &IndexMap<String, String>,
+    replies: Replies,
     report: &mut Report,
 ) -> Option<Api> {
     let root = documents.root();
@@ -95,15 +109,27 @@ pub fn normalize(
             return None;
         }
     };
-    let mut reader = Reader { importer: Importer::new(documents), root: root.clone(), dialect, report };
+    let mut reader =
+        Reader { importer: Importer::new(documents), root: root.clone(), dialect, replies, report };
     let mut servers = servers::Servers::new(&root, dialect, variables);
     let mut operations = Vec::new();
     for (path, item) in reader.path_items() {
         for (key, node) in item.iter().flat_map(Node::entries) {
-            let Some(method) = Method::parse(key) else { continue };
+            let Some(method) = Method::parse(key) else {
+                if !PATH_ITEM_KEYS.contains(&key) && !key.starts_with("x-") {
+                    let hint = did_you_mean(key, PATH_ITEM_KEYS);
+                    reader.report.warn(
+                        &node,
+                        format!("`{key}` is not a method that Tillgate sends, so it is left out.{hint}"),
+                    );
+                }
+                continue;
+            };
             let Some(node) = node.resolve("this operation is left out", reader.report) else { continue };
             if !node.value.is_object() {
-                reader.report.error(&node, "an operation must be a mapping. Correct it with an overlay.");
+                reader
+                    .report
+                    .error(&node, "an operation must be a mapping, such as `{}`. Correct it, or remove it.");
                 continue;
             }
             let mut operation = reader.operation(method, &path, &item, &node);
@@ -112,7 +138,10 @@ pub fn normalize(
         }
     }
     if operations.is_empty() {
-        reader.report.error(root.get("paths"), "the spec has no operations.");
+        reader.report.error(
+            root.get("paths"),
+            "the spec has no operations. They go under `paths`, as in `/payments: {get: {}}`.",
+        );
         return None;
     }
     let info = root.get("info").follow().unwrap_or_else(|_| root.get("info"));
@@ -181,6 +210,9 @@ impl<'a> Reader<'a, '_> {
             deprecated: node.flag("deprecated") == Some(true),
             states_security: security.is_some(),
             reply_states: reply.states,
+            reply: (reply.schema.filter(|_| self.replies == Replies::Kept))
+                .map(|schema| self.importer.import_part(&schema))
+                .unwrap_or_default(),
             details,
         }
     }

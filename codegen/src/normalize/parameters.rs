@@ -44,6 +44,12 @@ impl<'a> Reader<'a, '_> {
             };
             let name = node.text("name").unwrap_or(name);
             let is_required = location == Location::Path || node.flag("required") == Some(true);
+            if is_required && location == Location::Header && name.to_lowercase().ends_with("signature") {
+                let message = format!(
+                    "Tillgate signs no requests, so each call must bring its own `{name}`. To sign in a proxy, remove this parameter with an overlay."
+                );
+                self.report.warn(&node, message);
+            }
             let (schema, encoding) = (self.parameter_schema(&node), self.encoding(&node, location));
             add(details, Parameter { name, location, encoding }, schema, is_required);
         }
@@ -95,7 +101,7 @@ impl<'a> Reader<'a, '_> {
         let node = parameter.find("schema").or_else(in_content).unwrap_or(parameter.clone());
         // An id that is read-only in a resource is still the caller's to give in a parameter.
         let read_only = node.follow().ok().filter(|target| target.flag("readOnly") == Some(true));
-        let mut schema = Schema { read_only: false, ..self.importer.import(&read_only.unwrap_or(node)) };
+        let mut schema = Schema { read_only: false, ..self.importer.import_part(&read_only.unwrap_or(node)) };
         let description = describe(parameter);
         if !description.is_empty() {
             schema.description = description;

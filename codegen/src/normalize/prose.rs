@@ -10,11 +10,13 @@ const ENTITIES: [(&str, &str); 6] =
     [("&nbsp;", " "), ("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&apos;", "'"), ("&amp;", "&")];
 /// How far to look for the end of a tag or a link, which keeps the work linear.
 const MAX_MARKUP_BYTES: usize = 600;
+/// Callers keep far less than this.
+const MAX_SOURCE_BYTES: usize = 8_000;
 
 /// `text` without HTML, link targets, invisible characters or line breaks.
 pub fn clean(text: &str) -> String {
-    let mut plain = String::with_capacity(text.len());
-    let mut rest = text;
+    let mut rest = tillgate_core::text::prefix(text, MAX_SOURCE_BYTES);
+    let mut plain = String::with_capacity(rest.len());
     while let Some(at) = rest.find(['<', '[', '&', '*', '\\']) {
         plain.push_str(&rest[..at]);
         let near = tillgate_core::text::prefix(&rest[at..], MAX_MARKUP_BYTES);

@@ -13,6 +13,10 @@ use crate::load::{Documents, Node, Unresolved};
 
 const MAX_DESCRIPTION_BYTES: usize = 500;
 const MAX_EXAMPLE_BYTES: usize = 80;
+/// A schema nested deeper is stored apart, so that the catalog stays within what a JSON parser reads.
+const MAX_INLINE_DEPTH: usize = 24;
+/// A parameter or a body with more schemas and values than this is not copied into each operation.
+const MAX_COPIED_WEIGHT: usize = 1_000;
 
 /// The schemas that others refer to, each stored once.
 #[derive(Default)]
@@ -32,6 +36,8 @@ pub struct Importer<'a> {
     /// The named schemas that extend each schema through `allOf`.
     subtypes: HashMap<usize, Vec<Node<'a>>>,
     dangling: Vec<(Node<'a>, String, Unresolved)>,
+    depth: usize,
+    heavy: HashSet<usize>,
 }
 
 impl<'a> Importer<'a> {
@@ -54,6 +60,8 @@ impl<'a> Importer<'a> {
             pending: Vec::new(),
             subtypes,
             dangling: Vec::new(),
+            depth: 0,
+            heavy: HashSet::new(),
         }
     }
 
@@ -68,7 +76,33 @@ impl<'a> Importer<'a> {
         self.shared
     }
 
+    /// As [`Self::import`], for a part that many operations may refer to.
+    pub fn import_part(&mut self, node: &Node<'a>) -> Schema {
+        if self.heavy.contains(&node.address()) {
+            return self.by_name(node);
+        }
+        let schema = self.import(node);
+        if weight(&schema) > MAX_COPIED_WEIGHT {
+            self.heavy.insert(node.address());
+        }
+        schema
+    }
+
     pub fn import(&mut self, node: &Node<'a>) -> Schema {
+        if self.depth == MAX_INLINE_DEPTH {
+            return self.by_name(node);
+        }
+        self.depth += 1;
+        let schema = self.read(node);
+        self.depth -= 1;
+        schema
+    }
+
+    fn by_name(&mut self, node: &Node<'a>) -> Schema {
+        Schema { reference: Some(self.name(node)), ..Schema::default() }
+    }
+
+    fn read(&mut self, node: &Node<'a>) -> Schema {
         let mut schema = Schema {
             reference: node.reference().map(|reference| self.refer(node, reference)),
             kinds: node.texts("type").iter().filter_map(|name| kind_named(name)).collect(),
@@ -169,7 +203,7 @@ impl<'a> Importer<'a> {
             subtypes.extend(self.subtypes.get(&node.address()).into_iter().flatten().cloned());
             let mut seen = HashSet::from([node.address()]);
             for subtype in subtypes.iter().filter(|subtype| seen.insert(subtype.address())) {
-                schema.one_of.push(Schema { reference: Some(self.name(subtype)), ..Schema::default() });
+                schema.one_of.push(self.by_name(subtype));
             }
             if schema.one_of.is_empty() {
                 return;
@@ -213,8 +247,12 @@ impl<'a> Importer<'a> {
     }
 }
 
+fn weight(schema: &Schema) -> usize {
+    1 + schema.choices.len() + schema.required.len() + schema.children().map(weight).sum::<usize>()
+}
+
 pub(super) fn describe(node: &Node<'_>) -> String {
-    shorten(&clean(&node.text("description").unwrap_or_default()), MAX_DESCRIPTION_BYTES)
+    shorten(&clean(node.value["description"].as_str().unwrap_or_default()), MAX_DESCRIPTION_BYTES)
 }
 
 fn kind_named(name: &str) -> Option<Kind> {

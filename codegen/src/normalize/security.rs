@@ -32,7 +32,8 @@ fn scheme(node: &Node<'_>) -> Result<Scheme, String> {
                 _ => Location::Header,
             };
             let name = node.text("name").ok_or("it names no header or parameter")?;
-            Ok(Scheme::ApiKey { location, name, prefix: String::new(), variables: Vec::new() })
+            let prefix = name.eq_ignore_ascii_case("authorization").then(|| stated_prefix(node)).flatten();
+            Ok(Scheme::ApiKey { location, name, prefix: prefix.unwrap_or_default(), variables: Vec::new() })
         }
         ("oauth2", _) if lower("flow") == "application" => {
             Ok(Scheme::OAuth2 { token_url: node.text("tokenUrl") })
@@ -42,6 +43,24 @@ fn scheme(node: &Node<'_>) -> Result<Scheme, String> {
         }
         (other, _) => Err(format!("its type, `{other}`, is not supported")),
     }
+}
+
+/// Swagger has no bearer scheme, so specs declare a key in `Authorization` and describe the word
+/// before it, as in "Bearer {token}" or "with the prefix `Token`".
+fn stated_prefix(node: &Node<'_>) -> Option<String> {
+    let description = node.text("description")?;
+    let parts: Vec<&str> = description.split_whitespace().collect();
+    let bare = |part: &'_ str| part.trim_matches(|c: char| !c.is_alphanumeric()).to_owned();
+    parts.iter().enumerate().find_map(|(at, part)| {
+        let word = bare(part);
+        let near = &parts[at.saturating_sub(2)..parts.len().min(at + 2)];
+        let is_shown = parts
+            .get(at + 1)
+            .is_some_and(|next| next.starts_with(['<', '{', '[']) || next.starts_with("YOUR"));
+        let is_stated = is_shown || near.iter().any(|other| bare(other).starts_with("prefix"));
+        (is_stated && ["Bearer", "Token", "GNAP", "ApiKey", "Api-Key"].contains(&word.as_str()))
+            .then(|| word + " ")
+    })
 }
 
 /// Alternatives, each a set of scheme names. Scopes play no part.

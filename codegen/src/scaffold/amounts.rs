@@ -1,69 +1,38 @@
 //! Finds a spec's amount fields, their unit, and where its writes state what they move.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
-use serde_json::{Map, Value};
-use tillgate_core::schema::{Kind, View};
+use tillgate_core::catalog::Unit;
+use tillgate_core::schema::{Kind, Schema, View};
 use tillgate_core::text::words;
 use tillgate_core::{FieldPath, Step};
 
+use super::names::{MONEY, bare, first_names, has_any, is_among, is_named_after, path_words};
+use super::units::{Evidence, stated_in};
 use crate::emit::visible_json as quoted;
-use crate::load::{Documents, Node};
-use crate::normalize::Api;
+use crate::load::Node;
+use crate::normalize::{Api, Operation};
 
 /// The names of what a write moves, the likeliest first, without their separators.
-const PRINCIPAL_NAMES: [&str; 18] = [
-    "amount",
-    "amountmoney",
-    "transactionamount",
-    "paymentamount",
-    "refundamount",
-    "amounttocapture",
-    "captureamount",
-    "payoutamount",
-    "transferamount",
-    "debitamount",
-    "amountcents",
-    "amountincents",
-    "amountminor",
-    "amountminorunits",
-    "amountinminorunits",
-    "instructedamount",
-    "totalamount",
-    "value",
-];
-/// A field whose name has one of these words is an amount, if a currency stands beside it.
-const AMOUNT_WORDS: [&str; 9] =
-    ["amount", "amt", "total", "subtotal", "balance", "fee", "net", "price", "cents"];
-/// Unless it has one of these too.
-const OTHER_WORDS: [&str; 16] = [
-    "percent",
-    "percentage",
-    "rate",
-    "count",
-    "quantity",
-    "id",
-    "type",
-    "at",
-    "date",
-    "bps",
-    "points",
-    "days",
-    "currency",
-    "transaction",
-    "status",
-    "items",
-];
+const PRINCIPAL_NAMES: &str = "amount amountmoney transactionamount paymentamount refundamount amounttocapture \
+    captureamount payoutamount transferamount debitamount amountcents amountincents amountminor amountminorunits \
+    amountinminorunits instructedamount orderamount totalamount";
+/// An amount with one of these words is not what a write moves.
+const SIDE_WORDS: &str = "fee tax vat tip discount off shipping surcharge cashback convenience limit min \
+    minimum max maximum threshold original previous expected";
+/// A field whose name ends with one of these is an amount, if a currency stands beside it.
+const AMOUNT_ENDINGS: &str = "amount amt total subtotal balance fee net price cost cent tax discount";
+/// Unless it has one of these.
+const OTHER_WORDS: &str = "percent percentage rate count quantity id type at date bps point day currency status \
+    item precise decimal";
 /// Likeliest first.
-const CURRENCY_NAMES: [&str; 7] =
-    ["currency", "currencycode", "assetcode", "asset", "ccy", "currencyiso", "isocurrencycode"];
-const SCALE_NAMES: [&str; 4] = ["assetscale", "scale", "exponent", "decimals"];
-const MINOR_HINTS: [&str; 8] =
-    ["minor", "cents", "smallest", "pence", "lowest denomination", "subunit", "kobo", "paise"];
-const MAJOR_HINTS: [&str; 4] = ["major unit", "whole unit", "in dollars", "in euros"];
+const CURRENCY_NAMES: &str = "currency currencycode assetcode asset ccy currencyiso isocurrencycode";
+const SCALE_NAMES: &str = "assetscale scale exponent decimals minorunit";
 /// How many objects may wrap a request's amount, as `transaction` or `purchase_units[]` does.
 const MAX_WRAPPERS: usize = 2;
+/// How many required fields of an object are looked into.
+const MAX_PARTS: usize = 12;
 /// Platforms that document other scales than ISO 4217's, by domain.
 const DEPARTURES: [(&str, &str); 3] = [
     ("stripe.com", "{ISK: 2, MGA: 0, UGX: 2}"),
@@ -73,12 +42,13 @@ const DEPARTURES: [(&str, &str); 3] = [
 
 #[derive(Default)]
 pub struct Detected {
-    /// Each field with its votes for minor and for major units.
-    fields: BTreeMap<Field, (usize, usize)>,
-    /// With the rank of each place's name.
+    fields: BTreeMap<Field, Sightings>,
+    /// Each unit that the spec gives for any amount.
+    stated: Vec<Unit>,
+    /// With the rank of each place's name, and its depth.
     request: BTreeSet<(usize, usize, String)>,
-    /// The writes that state an amount.
-    pub routes: HashSet<String>,
+    /// The writes that state an amount: its place, and what the spec says of it there.
+    routes: BTreeMap<String, (FieldPath, Evidence)>,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -87,133 +57,206 @@ struct Field {
     /// Last, since a rule that knows the currency is to be tried first.
     has_no_currency: bool,
     currency: Option<String>,
+}
+
+#[derive(Default)]
+struct Sightings {
     scale: Option<String>,
+    evidence: Vec<Evidence>,
 }
 
-fn bare(name: &str) -> String {
-    words(name).concat()
-}
-
-pub fn detect(api: &Api, documents: &Documents) -> Detected {
+pub fn detect(api: &Api, root: &Node<'_>) -> Detected {
     let mut detected = Detected::default();
-    documents.nodes().for_each(|top| detected.scan(&top, top.value));
+    let introduction = root.get("info").text("description").unwrap_or_default();
+    let sentences =
+        introduction.split(['.', '\n']).filter(|sentence| sentence.to_lowercase().contains("amount"));
+    sentences.filter_map(stated_in).for_each(|unit| detected.state(unit));
+    let of_operations =
+        api.operations.iter().flat_map(|operation| [&operation.details.input, &operation.reply]);
+    of_operations.chain(api.shared.schemas.values()).for_each(|schema| detected.scan(schema, api));
+
     for operation in api.operations.iter().filter(|operation| !operation.method.is_safe()) {
         let input = View::new(&operation.details.input, &api.shared.schemas);
-        let in_group = |group: &str| principal(&input.property(group)?, group.into(), MAX_WRAPPERS);
+        let in_group =
+            |group: &str| principal(&input.property(group)?, group.into(), &operation.path, MAX_WRAPPERS);
         let Some((rank, place)) = in_group("body").or_else(|| in_group("query")) else { continue };
-        let name = place.last_key().unwrap_or_default();
-        if let (Some(view), false) =
-            (input.at(place.steps()), detected.fields.keys().any(|field| field.amount == name))
-        {
-            let field = Field { amount: name.to_owned(), has_no_currency: true, currency: None, scale: None };
-            detected.vote(field, is_minor(name, view.description(), view.is(Kind::Integer), view.format()));
-        }
+        let parent = input.at(&place.steps()[..place.steps().len() - 1]);
+        // A name with a quote and a bracket in it can't be written as a place.
+        let is_writable = FieldPath::from(place.to_string()) == place;
+        let (Some(parent), Some(field), true) = (parent, input.at(place.steps()), is_writable) else {
+            continue;
+        };
+        let evidence = detected.see(
+            place.last_key().unwrap_or_default(),
+            &field,
+            &first_names(&parent).collect::<Vec<_>>(),
+            true,
+        );
         detected.request.insert((rank, place.steps().len(), place.to_string()));
-        detected.routes.insert(operation.route());
+        detected.routes.insert(operation.route(), (place, evidence));
     }
     detected
 }
 
 impl Detected {
-    /// Looks at every object schema, the replies' too.
-    fn scan(&mut self, file: &Node<'_>, value: &Value) {
-        match value {
-            Value::Array(items) => items.iter().for_each(|item| self.scan(file, item)),
-            Value::Object(keywords) => {
-                if let Some(Value::Object(properties)) = keywords.get("properties") {
-                    self.scan_properties(file, properties);
-                }
-                keywords.values().for_each(|value| self.scan(file, value));
+    pub fn is_about_money(&self, operation: &Operation) -> bool {
+        self.routes.contains_key(&operation.route()) || has_any(MONEY, &path_words(&operation.path))
+    }
+
+    fn scan(&mut self, schema: &Schema, api: &Api) {
+        let names: Vec<&str> = schema.properties.keys().map(String::as_str).collect();
+        for (name, field) in schema.properties.iter().filter(|(name, _)| is_amount_name(name)) {
+            let field = View::new(field, &api.shared.schemas);
+            let is_numeric_text = field.is(Kind::String)
+                && (name == "value" || bare(name).ends_with("amount") || rank(name).is_some());
+            if (field.is(Kind::Integer) || field.is(Kind::Number) || is_numeric_text)
+                && field.choices().is_empty()
+            {
+                self.see(name, &field, &names, false);
             }
+        }
+        schema.children().for_each(|child| self.scan(child, api));
+    }
+
+    /// A field with no currency beside it is listed only if it is what a request moves.
+    fn see(&mut self, name: &str, field: &View<'_>, siblings: &[&str], is_principal: bool) -> Evidence {
+        let (currency, scale) = (currency_among(siblings, name), first_of(SCALE_NAMES, siblings));
+        let evidence = Evidence::of(name, field, scale.is_some());
+        let is_listed = currency.is_some() || is_principal;
+        match evidence {
+            // Without a currency, `value` and `rate` have fractions that say nothing of money.
+            Evidence::Stated(unit) if is_listed || unit != Unit::Major => self.state(unit),
             _ => {}
         }
+        if is_listed {
+            let as_place = |name: &str| FieldPath::default().key(name).to_string();
+            let field = Field {
+                amount: name.to_owned(),
+                has_no_currency: currency.is_none(),
+                currency: currency.map(as_place),
+            };
+            let sightings = self.fields.entry(field).or_default();
+            sightings.scale = scale.map(as_place).or(sightings.scale.take());
+            sightings.evidence.push(evidence);
+        }
+        evidence
     }
 
-    fn scan_properties(&mut self, file: &Node<'_>, properties: &Map<String, Value>) {
-        let sibling =
-            |names: &[&str]| names.iter().find_map(|name| properties.keys().find(|key| bare(key) == *name));
-        let is_candidate = |name: &String| {
-            let words = words(name);
-            let has = |list: &[&str]| words.iter().any(|word| list.contains(&word.as_str()));
-            PRINCIPAL_NAMES.contains(&words.concat().as_str()) || (has(&AMOUNT_WORDS) && !has(&OTHER_WORDS))
-        };
-        for (name, schema) in properties.iter().filter(|(name, _)| is_candidate(name)) {
-            let Some(currency) = sibling(&CURRENCY_NAMES) else { return };
-            let referred = schema["$ref"].as_str().and_then(|target| file.lookup(target).ok()?.follow().ok());
-            let typed = referred.as_ref().map_or(schema, |node| node.value);
-            let is = |kind: &str| typed["type"] == kind || typed["type"][0] == kind;
-            let is_numeric_text =
-                is("string") && typed["enum"].is_null() && PRINCIPAL_NAMES.contains(&bare(name).as_str());
-            if is("integer") || is("number") || is_numeric_text {
-                let description =
-                    [schema, typed].iter().find_map(|part| part["description"].as_str()).unwrap_or_default();
-                let scale = sibling(&SCALE_NAMES).cloned();
-                let minor = scale.is_some()
-                    || is_minor(
-                        name,
-                        description,
-                        is("integer"),
-                        typed["format"].as_str().unwrap_or_default(),
-                    );
-                self.vote(
-                    Field {
-                        amount: name.clone(),
-                        has_no_currency: false,
-                        currency: Some(currency.clone()),
-                        scale,
-                    },
-                    minor,
-                );
-            }
+    fn state(&mut self, unit: Unit) {
+        if !self.stated.contains(&unit) {
+            self.stated.push(unit);
         }
     }
 
-    fn vote(&mut self, field: Field, is_minor: bool) {
-        let (minor, major) = self.fields.entry(field).or_default();
-        *(if is_minor { minor } else { major }) += 1;
+    /// A rule goes by name alone, so a name that has two units has none. Uses of it whose type tells
+    /// nothing follow the others.
+    fn units(&self) -> BTreeMap<&str, Unit> {
+        let mut units: BTreeMap<&str, Option<Unit>> = BTreeMap::new();
+        for (field, sightings) in &self.fields {
+            let so_far = units.entry(&field.amount).or_default();
+            for evidence in sightings.evidence.iter().filter(|evidence| **evidence != Evidence::Text) {
+                let unit = evidence.unit(&self.stated);
+                *so_far = Some(if so_far.is_none_or(|other| other == unit) { unit } else { Unit::Unknown });
+            }
+        }
+        units
+            .into_iter()
+            .map(|(name, unit)| (name, unit.unwrap_or(Evidence::Text.unit(&self.stated))))
+            .collect()
     }
 }
 
-fn is_minor(name: &str, description: &str, is_integer: bool, format: &str) -> bool {
-    let text = format!("{name} {description}").to_lowercase();
-    let says = |hints: &[&str]| hints.iter().any(|hint| text.contains(hint));
-    !says(&MAJOR_HINTS) && (is_integer || format.contains("int") || says(&MINOR_HINTS))
+fn is_amount_name(name: &str) -> bool {
+    let words = words(name);
+    let is_named = words.first().is_some_and(|first| is_among("amount amt", first))
+        || words.last().is_some_and(|last| is_among(AMOUNT_ENDINGS, last));
+    words == ["value"] || rank(name).is_some() || (is_named && !has_any(OTHER_WORDS, &words))
+}
+
+fn rank(name: &str) -> Option<usize> {
+    let name = bare(name);
+    PRINCIPAL_NAMES.split(' ').position(|principal| principal == name)
+}
+
+fn first_of<'a>(list: &str, names: &[&'a str]) -> Option<&'a str> {
+    let ranked = names.iter().filter_map(|name| {
+        let bare = bare(name);
+        Some((list.split(' ').position(|listed| listed == bare)?, *name))
+    });
+    ranked.min().map(|(_, name)| name)
+}
+
+/// The currency of `amount`: the one that is named after it, a plain one, or the only one.
+fn currency_among<'a>(siblings: &[&'a str], amount: &str) -> Option<&'a str> {
+    let qualifier = |name: &&'a str| {
+        let bare = bare(name);
+        Some((bare.strip_suffix("code").unwrap_or(&bare).strip_suffix("currency")?.to_owned(), *name))
+    };
+    let qualified: Vec<(String, &str)> =
+        siblings.iter().filter_map(qualifier).filter(|(word, _)| !word.is_empty()).collect();
+    let own = qualified.iter().find(|(word, _)| bare(amount).starts_with(word)).map(|(_, name)| *name);
+    let only = match &qualified[..] {
+        [(word, name)] if is_among("purchase payment transaction order amount", word) => Some(*name),
+        _ => None,
+    };
+    own.or_else(|| first_of(CURRENCY_NAMES, siblings)).or(only)
 }
 
 /// The place of the amount that a request is about, and the rank of its name.
-fn principal(object: &View<'_>, place: FieldPath, wrappers: usize) -> Option<(usize, FieldPath)> {
+fn principal(object: &View<'_>, place: FieldPath, path: &str, wrappers: usize) -> Option<(usize, FieldPath)> {
     if object.is(Kind::Array) && wrappers > 0 {
-        return principal(&object.items(), place.then(&[Step::Each]), wrappers - 1);
+        return principal(&object.items(), place.then(&[Step::Each]), path, wrappers - 1);
     }
-    let names = object.all_property_names();
+    let (names, required): (Vec<&str>, _) = (first_names(object).collect(), object.required());
     let field = |name: &str| object.at(&[Step::Key(name.to_owned())]).filter(|view| !view.is_read_only());
-    let has_currency = names.iter().any(|name| CURRENCY_NAMES.contains(&bare(name).as_str()));
-    let named = PRINCIPAL_NAMES.iter().enumerate().filter(|(_, wanted)| **wanted != "value" || has_currency);
-    let own = named.filter_map(|(rank, wanted)| {
-        let name = names.iter().find(|name| bare(name) == *wanted)?;
+    let number_in = |name: &str| {
         let view = field(name)?;
-        let inner = view
-            .all_property_names()
-            .into_iter()
-            .find(|inner| ["amount", "value"].contains(&bare(inner).as_str()));
-        match inner {
-            Some(inner) => Some((rank, place.key(name).key(inner))),
-            None => (!view.is(Kind::Object) && !view.is(Kind::Array) && !view.is(Kind::Boolean))
-                .then(|| (rank, place.key(name))),
+        let inner = first_names(&view).find(|inner| is_among("amount value", &bare(inner)));
+        let (number, place) = match inner {
+            Some(inner) => (view.at(&[Step::Key(inner.to_owned())])?, place.key(name).key(inner)),
+            None => (view, place.key(name)),
+        };
+        let is_other =
+            |form: &View<'_>| [Kind::Object, Kind::Array, Kind::Boolean].iter().any(|kind| form.is(*kind));
+        (!number.alternatives().iter().all(is_other) && number.choices().is_empty()).then_some(place)
+    };
+    let unranked = PRINCIPAL_NAMES.split(' ').count();
+    let ranked =
+        names.iter().filter_map(|name| Some((rank(name)?, number_in(name)?))).min_by_key(|(rank, _)| *rank);
+    let by_words = || {
+        let is_top = wrappers == MAX_WRAPPERS;
+        let candidates = names.iter().filter(|name| match &words(name)[..] {
+            [only] if only == "value" => is_top && first_of(CURRENCY_NAMES, &names).is_some(),
+            words => {
+                has_any("amount amt", words)
+                    && !has_any(SIDE_WORDS, words)
+                    && !has_any(OTHER_WORDS, words)
+                    && !has_any("unit", words)
+            }
+        });
+        let (needed, optional): (Vec<&str>, Vec<&str>) =
+            candidates.partition(|name| required.contains(**name));
+        match (&needed[..], &optional[..]) {
+            ([only], _) => Some((unranked, number_in(only)?)),
+            ([], [only]) if is_top && words(only).iter().any(|word| path_words(path).contains(word)) => {
+                Some((unranked, number_in(only)?))
+            }
+            _ => None,
         }
-    });
-    own.into_iter().next().or_else(|| {
+    };
+    ranked.or_else(by_words).or_else(|| {
         // An optional part, such as a fee or a tip, is not what the request is about.
-        let required = object.required();
+        let resource = path.rsplit('/').find(|segment| !segment.starts_with('{')).unwrap_or_default();
+        let is_main =
+            |name: &&&str| names.len() == 1 || required.contains(**name) || is_named_after(name, resource);
         let parts =
-            names.iter().filter(|name| wrappers > 0 && (names.len() == 1 || required.contains(**name)));
-        let mut found = parts.filter_map(|name| {
+            names.iter().filter(is_main).filter(|name| wrappers > 0 && !has_any(SIDE_WORDS, &words(name)));
+        let mut found = parts.take(MAX_PARTS).filter_map(|name| {
             let part = field(name)?;
-            let wrappers = wrappers - usize::from(!part.is(Kind::Array));
-            principal(&part, place.key(name), wrappers)
+            principal(&part, place.key(name), path, wrappers - usize::from(!part.is(Kind::Array)))
         });
         let (rank, place) = found.next()?;
-        found.next().is_none().then_some((rank + PRINCIPAL_NAMES.len(), place))
+        found.next().is_none().then_some((rank + unranked + 1, place))
     })
 }
 
@@ -221,11 +264,21 @@ pub fn section(detected: &Detected, api: &Api) -> String {
     if detected.fields.is_empty() {
         return "# No amount field was found. Caps need one.\n# amounts:\n#   unit: minor\n#   request: [body.amount]\n#   fields:\n#     - {amount: amount, currency: currency}\n".to_owned();
     }
-    let unit = |(minor, major): (usize, usize)| if minor >= major { "minor" } else { "major" };
-    let usual = unit(detected.fields.values().fold((0, 0), |sum, votes| (sum.0 + votes.0, sum.1 + votes.1)));
-    let mut text = format!(
-        "amounts:\n  # Check this: it decides what a person is shown, and what caps count.\n  unit: {usual}\n"
-    );
+    let name = |unit| match unit {
+        Unit::Minor => "minor",
+        Unit::Major => "major",
+        Unit::Unknown => "unknown",
+    };
+    let by_name = detected.units();
+    let units: Vec<&str> = detected.fields.keys().map(|field| name(by_name[field.amount.as_str()])).collect();
+    let count = |wanted: &&str| units.iter().filter(|unit| *unit == wanted).count();
+    let usual = ["unknown", "major", "minor"].into_iter().max_by_key(count).unwrap_or_default();
+    let mut text =
+        "amounts:\n  # Check this: it decides what a person is shown, and what caps count.\n".to_owned();
+    if units.contains(&"unknown") {
+        text.push_str("  # `unknown` is where the spec doesn't say. No cap can count it: write `minor` (1050) or `major` (10.50).\n");
+    }
+    let _ = writeln!(text, "  unit: {usual}");
     let host = api.server.as_deref().and_then(|url| url.split('/').nth(2)).unwrap_or_default();
     match DEPARTURES.iter().find(|(domain, _)| host.ends_with(&format!(".{domain}"))) {
         Some((_, scales)) => {
@@ -244,13 +297,12 @@ pub fn section(detected: &Detected, api: &Api) -> String {
     let places: indexmap::IndexSet<&String> = detected.request.iter().map(|(_, _, place)| place).collect();
     text.extend(places.iter().map(|place| format!("    - {}\n", quoted(place))));
     text.push_str("  fields:\n");
-    for (field, votes) in &detected.fields {
-        let own_unit = Some(unit(*votes).to_owned()).filter(|own| own != usual);
+    for ((field, sightings), unit) in detected.fields.iter().zip(units) {
         let keys = [
-            ("amount", Some(field.amount.clone())),
-            ("currency", field.currency.clone()),
-            ("scale", field.scale.clone()),
-            ("unit", own_unit),
+            ("amount", Some(field.amount.as_str())),
+            ("currency", field.currency.as_deref()),
+            ("scale", sightings.scale.as_deref()),
+            ("unit", Some(unit).filter(|own| *own != usual)),
         ];
         let pairs: Vec<String> = keys
             .iter()
@@ -258,5 +310,16 @@ pub fn section(detected: &Detected, api: &Api) -> String {
             .collect();
         let _ = writeln!(text, "    - {{{}}}", pairs.join(", "));
     }
-    text
+    let own_units = detected.routes.iter().filter_map(|(route, (place, evidence))| {
+        let unit = evidence.unit(&detected.stated);
+        let is_needed = unit != Unit::Unknown && by_name[place.last_key()?] == Unit::Unknown;
+        is_needed
+            .then(|| format!("  {}: {{amount: {}, unit: {}}}\n", quoted(route), quoted(place), name(unit)))
+    });
+    match own_units.collect::<String>() {
+        lines if lines.is_empty() => text,
+        lines => format!(
+            "{text}\n# The spec uses these amounts' names with several units, and gives each write's.\noperations:\n{lines}"
+        ),
+    }
 }

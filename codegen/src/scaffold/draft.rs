@@ -3,63 +3,21 @@
 use std::fmt::Write;
 
 use indexmap::IndexMap;
-use tillgate_core::catalog::{Effect, Method, Scheme};
-use tillgate_core::text::words;
+use tillgate_core::catalog::{Effect, Location, Method, Scheme};
 
 use super::amounts::{self, Detected};
-use super::keys;
+use super::names::{READS, bare, is_among, path_words};
+use super::{keys, outcomes};
 use crate::emit::visible_json as quoted;
 use crate::load::Documents;
 use crate::normalize::{Api, Operation};
 
-const READ_WORDS: [&str; 11] = [
-    "search",
-    "list",
-    "query",
-    "lookup",
-    "calculate",
-    "preview",
-    "estimate",
-    "validate",
-    "retrieve",
-    "get",
-    "find",
-];
-const MONEY_WORDS: [&str; 26] = [
-    "pay",
-    "payment",
-    "charge",
-    "refund",
-    "payout",
-    "transfer",
-    "capture",
-    "authorize",
-    "authorization",
-    "purchase",
-    "reversal",
-    "reverse",
-    "void",
-    "debit",
-    "credit",
-    "deposit",
-    "withdrawal",
-    "withdraw",
-    "topup",
-    "donation",
-    "transaction",
-    "invoice",
-    "subscription",
-    "order",
-    "dispute",
-    "checkout",
-];
-const STATE_FIELDS: [&str; 4] = ["status", "state", "resultcode", "result"];
-const REFUSED_STATES: [&str; 7] = ["refused", "declined", "failed", "rejected", "denied", "error", "failure"];
-const UNFINISHED_WORDS: [&str; 7] =
-    ["pending", "processing", "requires", "required", "received", "shopper", "awaiting"];
+/// How the name of a header that carries a credential ends.
+const CREDENTIAL_ENDINGS: [&str; 7] =
+    ["apikey", "apisecret", "apitoken", "accesstoken", "authtoken", "secretkey", "subscriptionkey"];
 
 pub fn manifest(name: &str, spec: &str, api: &Api, documents: &Documents) -> String {
-    let money = amounts::detect(api, documents);
+    let money = amounts::detect(api, &documents.root());
     let sections = [
         format!(
             "# Drafted by `tillgate new`. After editing, run `tillgate generate`.\nformat: 1\nname: {}\nspec: {}\n",
@@ -69,7 +27,7 @@ pub fn manifest(name: &str, spec: &str, api: &Api, documents: &Documents) -> Str
         connection(name, api),
         keys::section(api, documents),
         amounts::section(&money, api),
-        outcomes(api, &money),
+        outcomes::section(api, &money),
         effects(api, &money),
         TOOLS.to_owned(),
     ];
@@ -110,7 +68,17 @@ fn connection(name: &str, api: &Api) -> String {
         let _ =
             writeln!(text, "# Scheme {}: {}.", quoted(name), scheme.as_ref().map_or_else(quoted, variables));
     }
-    if api.schemes.is_empty() {
+    let key_headers = key_headers(api);
+    if !key_headers.is_empty() {
+        let _ = writeln!(
+            text,
+            "# The spec declares no auth, and these headers are credentials: {prefix}_API_KEY for the first, {prefix}_<SCHEME> for others.\nauth:\n  schemes:"
+        );
+        for (scheme, header) in &key_headers {
+            let _ = writeln!(text, "    {}: {{type: api_key, header: {}}}", quoted(scheme), quoted(header));
+        }
+        let _ = writeln!(text, "  require: [{}]", quoted(&key_headers.keys().collect::<Vec<_>>()));
+    } else if api.schemes.is_empty() {
         let _ = writeln!(
             text,
             "# The spec declares no auth. {prefix}_BEARER_TOKEN, or {prefix}_USERNAME and {prefix}_PASSWORD, are sent if set."
@@ -120,47 +88,15 @@ fn connection(name: &str, api: &Api) -> String {
     text + "\nenvironment:\n  credentials: {\"*test_*\": test, \"*live_*\": live}\n  hosts: {\"*sandbox*\": test, \"*-test.*\": test}\n"
 }
 
-/// A payment that is refused inside a 2xx reply must not read as a success.
-fn outcomes(api: &Api, money: &Detected) -> String {
-    let mut rules: IndexMap<(&str, &str, Vec<&String>), Vec<String>> = IndexMap::new();
-    // On an existing thing, `failed` may be its old state rather than this call's answer.
-    let starts_something = |op: &&Operation| {
-        op.method == Method::Post && !op.path.ends_with('}') && money.routes.contains(&op.route())
-    };
-    for operation in api.operations.iter().filter(starts_something) {
-        for (field, values) in operation
-            .reply_states
-            .iter()
-            .filter(|(field, _)| STATE_FIELDS.contains(&words(field).concat().as_str()))
-        {
-            let refused =
-                values.iter().filter(|value| REFUSED_STATES.contains(&value.to_lowercase().as_str()));
-            let unfinished = values
-                .iter()
-                .filter(|value| words(value).iter().any(|word| UNFINISHED_WORDS.contains(&word.as_str())));
-            for (outcome, values) in
-                [("failed", refused.collect::<Vec<_>>()), ("pending", unfinished.collect())]
-            {
-                if !values.is_empty() {
-                    rules.entry((outcome, field, values)).or_default().push(operation.route());
-                }
-            }
-        }
-    }
-    let rules = rules.iter().map(|((outcome, field, values), routes)| {
-        format!(
-            "  - operations: {}\n    reply: {{{}: {}}}\n    outcome: {outcome}\n",
-            quoted(routes),
-            quoted(field),
-            quoted(values)
-        )
-    });
-    let rules: String = rules.collect();
-    if rules.is_empty() {
-        rules
-    } else {
-        format!("# Replies that say \"no\" or \"not yet\" with a 2xx status.\noutcomes:\n{rules}")
-    }
+/// Credentials that a spec without schemes lists as parameters, where the agent would be asked for them.
+fn key_headers(api: &Api) -> IndexMap<String, &str> {
+    let operations = api.operations.iter().filter(|_| api.schemes.is_empty());
+    let parameters = operations.flat_map(|operation| &operation.details.parameters);
+    let headers = parameters
+        .filter(|parameter| parameter.location == Location::Header)
+        .map(|header| header.name.as_str());
+    let keys = headers.filter(|name| CREDENTIAL_ENDINGS.iter().any(|ending| bare(name).ends_with(ending)));
+    keys.map(|name| (name.to_lowercase(), name)).collect()
 }
 
 fn effects(api: &Api, money: &Detected) -> String {
@@ -182,17 +118,11 @@ effects:
 }
 
 fn guess(operation: &Operation, money: &Detected) -> Effect {
-    let in_path = words(&tillgate_core::catalog::fill_template(&operation.path, |_| String::new()));
-    let is_among = |list: &[&str], word: &String| {
-        list.contains(&word.as_str()) || list.contains(&word.trim_end_matches('s'))
-    };
     if operation.method == Method::Post
-        && in_path.last().is_some_and(|word| READ_WORDS.contains(&word.as_str()))
+        && path_words(&operation.path).last().is_some_and(|word| is_among(READS, word))
     {
         Effect::Read
-    } else if money.routes.contains(&operation.route())
-        || in_path.iter().any(|word| is_among(&MONEY_WORDS, word))
-    {
+    } else if money.is_about_money(operation) {
         Effect::Money
     } else {
         Effect::Write

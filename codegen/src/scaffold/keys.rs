@@ -4,8 +4,12 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 use tillgate_core::catalog::Location;
-use tillgate_core::schema::View;
+use tillgate_core::schema::{Kind, View};
+use tillgate_core::text::words;
+use tillgate_core::{FieldPath, Step};
 
+use super::names::{bare, first_names, is_among};
+use crate::curate::is_header_name;
 use crate::emit::visible_json as quoted;
 use crate::load::Documents;
 use crate::normalize::Api;
@@ -19,30 +23,50 @@ pub fn section(api: &Api, documents: &Documents) -> String {
         .map(|operation| &operation.details)
     {
         let input = View::new(&details.input, &api.shared.schemas);
-        for parameter in details.parameters.iter().filter(|parameter| parameter.location == Location::Header)
+        for parameter in details
+            .parameters
+            .iter()
+            .filter(|parameter| parameter.location == Location::Header && is_header_name(&parameter.name))
         {
             let described = input.property("headers").and_then(|group| group.property(&parameter.name));
             // PayPal's is called a request id, and described as how long "the server stores keys".
             let description = described.map(|view| view.description().to_lowercase()).unwrap_or_default();
-            if is_about_keys(&parameter.name)
-                || is_about_keys(&description)
-                || description.contains("stores keys")
-            {
+            let is_described = is_about_keys(&description) || description.contains("stores keys");
+            // Other headers speak of keys too, as an account's does that scopes them.
+            if is_about_keys(&parameter.name) || (is_described && bare(&parameter.name).contains("request")) {
                 headers.push(parameter.name.as_str());
             }
         }
-        let names = input.property("body").map(|body| body.all_property_names()).unwrap_or_default();
-        fields.extend(names.into_iter().filter(|name| is_about_keys(name)));
+        let Some(body) = input.property("body") else { continue };
+        let takes_text = |name: &str| {
+            body.at(&[Step::Key(name.to_owned())])
+                .is_some_and(|field| field.is(Kind::String) || field.kinds().is_empty())
+        };
+        fields.extend(first_names(&body).filter(|name| is_about_keys(name) && takes_text(name)));
     }
     let (header, field) = (commonest(headers), commonest(fields));
+    let field = field.map(|name| FieldPath::default().key(name).to_string());
+    let field = field.as_deref();
+    let mut prose = Vec::new();
+    documents.nodes().for_each(|top| mentions_of_keys(top.value, &mut prose));
     let place = match (header, field) {
-        (None, None) if documents.nodes().any(|top| mentions_keys(top.value)) => {
-            "  # The spec speaks of idempotency and declares no key, so this is the standard header.\n  header: Idempotency-Key\n".to_owned()
+        (None, None) if !prose.is_empty() => {
+            let terms =
+                prose.iter().flat_map(|text| text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-'));
+            let named =
+                commonest(terms.filter(|term| term.to_lowercase().ends_with("idempotency-key")).collect());
+            format!(
+                "  # The spec speaks of idempotency keys and declares none. Check the header's name.\n  header: {}\n",
+                quoted(&named.unwrap_or("Idempotency-Key"))
+            )
         }
         (None, None) => {
             return "# The spec has no idempotency key, so a write whose answer is lost is never sent again.\n# idempotency:\n#   header: Idempotency-Key\n#   valid_for: 24h\n".to_owned();
         }
-        _ => [("header", header), ("body", field)].iter().filter_map(|(key, name)| Some(format!("  {key}: {}\n", quoted(&(*name)?)))).collect(),
+        _ => [("header", header), ("body", field)]
+            .iter()
+            .filter_map(|(key, name)| Some(format!("  {key}: {}\n", quoted(&(*name)?))))
+            .collect(),
     };
     format!(
         "idempotency:\n{place}  # Keys are sent, but a write whose answer is lost is sent again only once you have checked\n  \
@@ -54,12 +78,17 @@ fn is_about_keys(text: &str) -> bool {
     text.to_lowercase().contains("idempoten")
 }
 
-fn mentions_keys(value: &Value) -> bool {
+fn mentions_of_keys<'a>(value: &'a Value, found: &mut Vec<&'a str>) {
     match value {
-        Value::String(text) => text.contains("dempotency"),
-        Value::Array(items) => items.iter().any(mentions_keys),
-        Value::Object(fields) => fields.values().any(mentions_keys),
-        _ => false,
+        Value::String(text) if text.contains("dempotency") => {
+            let words = words(text);
+            let is_key =
+                |pair: &[String]| pair[0] == "idempotency" && is_among("key header conflict", &pair[1]);
+            found.extend(words.windows(2).any(is_key).then_some(text.as_str()));
+        }
+        Value::Array(items) => items.iter().for_each(|item| mentions_of_keys(item, found)),
+        Value::Object(fields) => fields.values().for_each(|field| mentions_of_keys(field, found)),
+        _ => {}
     }
 }
 

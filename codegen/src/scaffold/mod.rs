@@ -3,7 +3,10 @@
 mod amounts;
 mod draft;
 mod keys;
+mod names;
+mod outcomes;
 mod skill;
+mod units;
 
 use std::path::{Path, PathBuf};
 
@@ -13,7 +16,7 @@ use crate::emit::visible_json;
 use crate::guides::{FOLDERS, files_under};
 use crate::load::{Documents, tidy};
 use crate::manifest::{Source, check_name};
-use crate::normalize::normalize;
+use crate::normalize::{Replies, normalize};
 use crate::project::{Comparison, entries, generate, is_manifest, write_file};
 
 const TEMPLATES: [(&str, &str); 8] = [
@@ -81,11 +84,10 @@ pub fn scaffold(new: &NewServer<'_>) -> Result<Comparison, Errors> {
 /// What goes in `spec/`, by relative path.
 fn spec_folder(new: &NewServer<'_>, report: &mut Report) -> Option<Vec<(PathBuf, Vec<u8>)>> {
     let documents = Documents::load(new.spec, Vec::new(), report)?;
-    let mut api = normalize(&documents, &Default::default(), report)?;
-    name_operations(&mut api.operations);
 
     // A `$ref` in an example may name any file; only what could be part of a spec is copied.
-    let parts = documents.nodes().filter(|top| top.value.is_object() || top.value.is_array());
+    let parts = documents.nodes().skip(1).filter(|top| top.value.is_object() || top.value.is_array());
+    let parts = [documents.root()].into_iter().chain(parts);
     let originals: Vec<PathBuf> =
         parts.map(|top| tidy(&std::path::absolute(top.file).unwrap_or_default())).collect();
     let common = originals[0]
@@ -130,6 +132,8 @@ fn spec_folder(new: &NewServer<'_>, report: &mut Report) -> Option<Vec<(PathBuf,
             }
         }
         None => {
+            let mut api = normalize(&documents, &Default::default(), Replies::Kept, report)?;
+            name_operations(&mut api.operations);
             let spec = copies[0].0.to_string_lossy().replace('\\', "/");
             files.push((
                 "server.yaml".into(),

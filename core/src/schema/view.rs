@@ -18,7 +18,7 @@ pub struct View<'a> {
     parts: Vec<&'a Schema>,
     /// The parts whose `one_of` is still to be chosen from.
     open_choices: Vec<&'a Schema>,
-    followed: Vec<&'a str>,
+    followed: IndexSet<&'a str>,
 }
 
 impl<'a> View<'a> {
@@ -28,7 +28,7 @@ impl<'a> View<'a> {
 
     fn of_all(schemas: impl IntoIterator<Item = &'a Schema>, definitions: &'a dyn Definitions) -> Self {
         let mut view =
-            Self { definitions, parts: Vec::new(), open_choices: Vec::new(), followed: Vec::new() };
+            Self { definitions, parts: Vec::new(), open_choices: Vec::new(), followed: IndexSet::new() };
         view.extend(schemas);
         view
     }
@@ -42,14 +42,13 @@ impl<'a> View<'a> {
                 self.open_choices.push(schema);
             }
             pending.extend(schema.all_of.iter().rev());
-            if let Some(name) = schema.reference.as_deref().filter(|n| !self.followed.contains(n)) {
-                self.followed.push(name);
+            if let Some(name) = schema.reference.as_deref().filter(|name| self.followed.insert(name)) {
                 pending.extend(self.definitions.definition(name));
             }
         }
         // A subtype that builds on its parent has already made the parent's choice.
         let followed = &self.followed;
-        let is_taken = |option: &Schema| option.reference.as_deref().is_some_and(|n| followed.contains(&n));
+        let is_taken = |option: &Schema| option.reference.as_deref().is_some_and(|n| followed.contains(n));
         self.open_choices.retain(|choice| !choice.one_of.iter().any(is_taken));
     }
 
@@ -74,7 +73,9 @@ impl<'a> View<'a> {
                 break;
             }
             let expanded = forms.iter().flat_map(|form| match form.next_choice() {
-                Some(choice) => choice.one_of.iter().map(|option| form.choose([option])).collect(),
+                Some(choice) => {
+                    choice.one_of.iter().take(MAX_ALTERNATIVES).map(|option| form.choose([option])).collect()
+                }
                 None => vec![form.clone()],
             });
             forms = expanded.take(MAX_ALTERNATIVES).collect();
@@ -180,8 +181,17 @@ impl<'a> View<'a> {
 
     /// The properties that a caller must give.
     pub fn required(&self) -> IndexSet<&'a str> {
-        let names = self.parts.iter().flat_map(|part| &part.required).map(String::as_str);
-        names.filter(|name| !self.property(name).is_some_and(|view| view.is_read_only())).collect()
+        let mut names: IndexSet<&str> =
+            self.parts.iter().flat_map(|part| &part.required).map(String::as_str).collect();
+        let declared = self.parts.iter().flat_map(|part| &part.properties);
+        let read_only: IndexSet<&str> = declared
+            .filter(|(name, field)| {
+                names.contains(name.as_str()) && Self::new(field, self.definitions).is_read_only()
+            })
+            .map(|(name, _)| name.as_str())
+            .collect();
+        names.retain(|name| !read_only.contains(name));
+        names
     }
 
     /// What undeclared properties must look like, or `None` if they are refused.

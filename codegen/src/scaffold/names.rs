@@ -1,0 +1,40 @@
+//! What the words in a spec's names suggest.
+
+use tillgate_core::catalog::fill_template;
+use tillgate_core::schema::View;
+use tillgate_core::text::words;
+
+pub const READS: &str = "search list query lookup calculate preview estimate validate retrieve get find";
+pub const MONEY: &str = "pay payment charge refund payout transfer capture authorize authorise authorization \
+    purchase sale reversal reverse void debit credit deposit withdrawal withdraw topup donation transaction \
+    invoice subscription order dispute checkout";
+/// Bounds the work for one operation, since every one may share a very wide schema.
+const MAX_FIELDS: usize = 300;
+
+/// Whether `word`, or its singular, is in a list with spaces between its words.
+pub fn is_among(list: &str, word: &str) -> bool {
+    list.split(' ').any(|listed| listed == word || Some(listed) == word.strip_suffix('s'))
+}
+
+pub fn has_any(list: &str, words: &[String]) -> bool {
+    words.iter().any(|word| is_among(list, word))
+}
+
+/// A name in lower case, without its separators.
+pub fn bare(name: &str) -> String {
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+pub fn path_words(path: &str) -> Vec<String> {
+    words(&fill_template(path, |_| String::new()))
+}
+
+/// Whether a field is called after a path's segment, as `payment` is after `payments`.
+pub fn is_named_after(field: &str, segment: &str) -> bool {
+    let field = bare(field);
+    !field.is_empty() && field.trim_end_matches('s') == bare(segment).trim_end_matches('s')
+}
+
+pub fn first_names<'a>(object: &View<'a>) -> impl Iterator<Item = &'a str> + use<'a> {
+    object.all_property_names().into_iter().take(MAX_FIELDS)
+}

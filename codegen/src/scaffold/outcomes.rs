@@ -1,0 +1,174 @@
+//! Finds the replies that say "no" or "not yet" with a 2xx status.
+//!
+//! A write that reads as `failed` may be sent again with a new key. So a state counts only where it
+//! is this call's answer, and not what an existing thing was already or what the caller set.
+
+use std::collections::HashMap;
+use std::fmt::Write;
+
+use indexmap::{IndexMap, IndexSet};
+use tillgate_core::catalog::Method;
+use tillgate_core::schema::{Kind, View};
+use tillgate_core::text::{plain, words};
+use tillgate_core::{FieldPath, Step};
+
+use super::amounts::Detected;
+use super::names::{READS, bare, first_names, has_any, is_among, is_named_after, path_words};
+use crate::curate::bare_shape;
+use crate::emit::visible_json as quoted;
+use crate::normalize::{Api, Operation};
+
+const STATE_FIELDS: &str = "status state resultcode result paymentstatus transactionstatus";
+const ENVELOPES: &str = "data result transaction state status";
+/// After one of these, a failed state means that the money didn't move, however old the state is.
+const COMPLETING: &str =
+    "confirm capture pay authorize authorise reauthorize execute complete process submit charge";
+const EDITING: &str = "cancel void update edit modify adjust close expire balance";
+/// One of these that is cancelled as soon as it is made has moved nothing.
+const MOVEMENTS: &str = "pay payment charge refund payout transfer topup authorise authorize";
+const UNDOING: &str = "cancel void reverse reversal";
+const REFUSED: &str = "refused declined failed rejected denied error failure rjct";
+const UNFINISHED: &str =
+    "pending processing requires required received shopper awaiting submitted queued pdng rcvd";
+/// Words that a platform puts before a state, as in `PAYMENT_STATUS_FAILED`.
+const QUALIFIERS: &str = "payment transaction status state";
+/// States in which nothing is under way, and the next step is the caller's.
+const CALLERS_TURN: &str = "requirescapture requiresconfirmation requirespaymentmethod";
+/// For a state whose values the spec doesn't list.
+const USUAL_STATES: [&str; 6] = ["failed", "FAILED", "declined", "DECLINED", "pending", "PENDING"];
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Meaning {
+    Refused,
+    Unfinished,
+    CallersTurn,
+}
+
+pub fn section(api: &Api, money: &Detected) -> String {
+    let gets = api.operations.iter().filter(|operation| operation.method == Method::Get);
+    let gets: HashMap<Vec<String>, &Operation> = gets.map(|get| (bare_shape(&get.path), get)).collect();
+    let mut rules: IndexMap<(Meaning, String, Vec<String>), Vec<String>> = IndexMap::new();
+    for operation in api.operations.iter().filter(|op| op.method == Method::Post && money.is_about_money(op))
+    {
+        let reply = View::new(&operation.reply, &api.shared.schemas);
+        let Some((place, field)) = state(operation, &reply) else { continue };
+        let input = View::new(&operation.details.input, &api.shared.schemas);
+        let in_request = [place.steps(), &place.steps()[place.steps().len() - 1..]]
+            .map(|steps| input.at(FieldPath::from("body").then(steps).steps()));
+        if in_request.iter().flatten().any(|field| !field.is_read_only())
+            || !is_answer(operation, &place, &gets)
+        {
+            continue;
+        }
+        let (values, in_path) = (values(&field), path_words(&operation.path));
+        let is_movement = has_any(MOVEMENTS, &in_path) && !has_any(UNDOING, &in_path);
+        for wanted in [Meaning::Refused, Meaning::Unfinished, Meaning::CallersTurn] {
+            let values: Vec<String> =
+                values.iter().filter(|value| meaning(value, is_movement) == Some(wanted)).cloned().collect();
+            if !values.is_empty() {
+                rules.entry((wanted, place.to_string(), values)).or_default().push(operation.route());
+            }
+        }
+    }
+    if rules.is_empty() {
+        return String::new();
+    }
+    let mut text = "# Replies that say \"no\" or \"not yet\" with a 2xx status.\noutcomes:\n".to_owned();
+    for ((meaning, place, values), routes) in &rules {
+        let outcome = match meaning {
+            Meaning::Refused => "failed",
+            Meaning::Unfinished => "pending",
+            Meaning::CallersTurn => {
+                "ok\n    note: No money has moved yet. Its status names the step that is still to take."
+            }
+        };
+        let (routes, place, values) = (quoted(routes), quoted(place), quoted(values));
+        let _ = writeln!(
+            text,
+            "  - operations: {routes}\n    reply: {{{place}: {values}}}\n    outcome: {outcome}"
+        );
+    }
+    text
+}
+
+/// The state at the top of the reply, or in the envelope of the thing that the path names.
+fn state<'a>(operation: &Operation, reply: &View<'a>) -> Option<(FieldPath, View<'a>)> {
+    let within = |object: &View<'a>, place: FieldPath| {
+        first_names(object).filter(|name| is_among(STATE_FIELDS, &bare(name))).find_map(|name| {
+            let field = object.at(&[Step::Key(name.to_owned())])?;
+            let is_text = field.alternatives().iter().any(|form| form.is(Kind::String));
+            is_text.then(|| (place.key(name), field))
+        })
+    };
+    let place = within(reply, FieldPath::default()).or_else(|| {
+        let is_envelope = |name: &&str| {
+            is_among(ENVELOPES, &bare(name))
+                || operation.path.split('/').any(|segment| is_named_after(name, segment))
+        };
+        let mut envelopes: Vec<&str> = first_names(reply).filter(is_envelope).collect();
+        // A refund's reply may hold its payment too.
+        envelopes.sort_by_key(|name| {
+            let is_generic = is_among(ENVELOPES, &bare(name));
+            (!is_generic, operation.path.rsplit('/').position(|segment| is_named_after(name, segment)))
+        });
+        envelopes.iter().find_map(|name| {
+            within(&reply.at(&[Step::Key((*name).to_owned())])?, FieldPath::default().key(name))
+        })
+    });
+    place.filter(|(place, _)| FieldPath::from(place.to_string()) == *place)
+}
+
+/// Whether the state at `place` is what became of this call.
+fn is_answer(operation: &Operation, place: &FieldPath, gets: &HashMap<Vec<String>, &Operation>) -> bool {
+    let shape = bare_shape(&operation.path);
+    let Some(last) = shape.last().filter(|last| *last != "*") else { return false };
+    let action = words(last);
+    let is_plural = last.ends_with('s');
+    if has_any(READS, &action) || has_any("transition", &action) || (has_any(EDITING, &action) && !is_plural)
+    {
+        return false;
+    }
+    let Some(variable) = shape.iter().rposition(|segment| segment.contains('*')) else { return true };
+    if action.first().is_some_and(|verb| is_among(COMPLETING, verb)) {
+        return true;
+    }
+    let envelope = place.steps().iter().rev().nth(1).and_then(Step::as_key).unwrap_or_default();
+    let is_parent =
+        gets.get(&shape[..=variable]).is_some_and(|get| get.details.returns == operation.details.returns)
+            || shape[..variable].iter().any(|segment| is_named_after(envelope, segment));
+    let is_new_thing = is_plural
+        || envelope == "transaction"
+        || is_named_after(envelope, last)
+        || (is_among(MOVEMENTS, last)
+            && words(operation.reply.reference.as_deref().unwrap_or_default()).contains(last));
+    is_new_thing && !is_parent
+}
+
+/// Those that are listed, or else the example and those that the description quotes or puts in capitals.
+fn values(field: &View<'_>) -> IndexSet<String> {
+    let listed: IndexSet<String> =
+        field.alternatives().iter().flat_map(|form| form.choices()).map(plain).collect();
+    if !listed.is_empty() {
+        return listed;
+    }
+    let terms = field.description().split([' ', ',', '.', '(', ')', ':']);
+    let marked =
+        terms.filter(|term| term.starts_with(['`', '"', '\'']) || !term.contains(char::is_lowercase));
+    let named = marked.map(|term| term.trim_matches(['`', '"', '\'']).to_owned());
+    let named: IndexSet<String> = named.filter(|term| meaning(term, true).is_some()).collect();
+    let usual = USUAL_STATES.into_iter().map(str::to_owned).filter(|_| named.is_empty());
+    named.iter().cloned().chain(usual).chain(field.example().map(plain)).collect()
+}
+
+fn meaning(value: &str, is_movement: bool) -> Option<Meaning> {
+    let mut words = words(value);
+    words.retain(|word| !is_among(QUALIFIERS, word));
+    match &words[..] {
+        _ if value.contains('*') => None,
+        _ if is_among(CALLERS_TURN, &bare(value)) => Some(Meaning::CallersTurn),
+        [only] if is_among(REFUSED, only) || (is_movement && is_among("canceled cancelled", only)) => {
+            Some(Meaning::Refused)
+        }
+        _ => (has_any(UNFINISHED, &words) && !has_any("no not", &words)).then_some(Meaning::Unfinished),
+    }
+}
