@@ -1,5 +1,6 @@
 //! The bundled servers, each through MCP against its stand-in, and the `tillgate` command.
 
+mod command;
 mod drift;
 mod guides;
 mod import_admin;

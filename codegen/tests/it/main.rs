@@ -1,4 +1,16 @@
 //! The generator, through its public functions.
 
+mod build_script;
+mod corpus;
+mod drafting;
+mod drift;
+mod files;
 mod guides;
+mod hostile;
+mod limits;
+mod manual;
+mod mistakes;
 mod overlaps;
+mod project;
+mod reading;
+mod tools;

@@ -1,25 +1,13 @@
 //! Tool arguments of which one lies inside another.
 
-use std::fs;
-
-use tempfile::TempDir;
+use crate::project::{Project, spec_taking};
 
 /// The generator's errors for a tool with these arguments, on a body that is open or closed.
 fn errors(arguments: &str, takes_any_field: bool) -> String {
     let schema =
         format!("{{properties: {{name: {{type: string}}}}, additionalProperties: {takes_any_field}}}");
-    let operation =
-        format!("{{operationId: add, requestBody: {{content: {{application/json: {{schema: {schema}}}}}}}}}");
-    let spec =
-        format!("openapi: 3.0.3\ninfo: {{title: Acme, version: '1'}}\npaths: {{/a: {{post: {operation}}}}}");
-    let manifest =
-        format!("name: acme\nspec: api.yaml\ntools: {{add: {{operation: add, arguments: {arguments}}}}}");
-    let project = TempDir::new().unwrap();
-    let folder = project.path().join("spec");
-    fs::create_dir(&folder).unwrap();
-    fs::write(folder.join("api.yaml"), spec).unwrap();
-    fs::write(folder.join("server.yaml"), manifest).unwrap();
-    tillgate_codegen::check(project.path()).err().map(|errors| errors.to_string()).unwrap_or_default()
+    let rules = format!("tools: {{add: {{operation: POST /a, arguments: {arguments}}}}}");
+    Project::new(&spec_taking(&schema, ""), &rules).errors()
 }
 
 #[test]

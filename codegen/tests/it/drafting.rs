@@ -1,0 +1,186 @@
+//! What a drafted manifest makes of a spec's amounts, keys, credentials and replies.
+
+use serde_json::{Value, json};
+use tillgate_core::catalog::{Rules, Unit, Verdict};
+
+use crate::project::{Catalog, Project, spec, taking};
+
+fn drafted(paths: &str) -> Catalog {
+    Project::drafted(&spec(paths)).unwrap().generated_catalog()
+}
+
+/// The rules of `POST /payments` with this body, beside `more` paths.
+fn rules(body: &str, more: &str) -> Rules {
+    let mut catalog = drafted(&format!("{{/payments: {{post: {}}}, {more}}}", taking(body)));
+    catalog.operations.remove("POST /payments").unwrap().details.rules
+}
+
+fn priced(amount: &str) -> String {
+    format!("{{properties: {{amount: {amount}, currency: {{type: string}}}}}}")
+}
+
+#[test]
+fn the_unit_is_what_the_spec_says_and_otherwise_unknown() {
+    for (amount, unit) in [
+        ("{type: integer, description: In the smallest currency unit.}", Unit::Minor),
+        ("{type: string, description: 'In minor units, not in dollars.'}", Unit::Minor),
+        ("{type: number, description: In cents.}", Unit::Minor),
+        ("{type: integer, description: 'In whole units, not cents.'}", Unit::Major),
+        ("{type: number, description: In dollars and cents.}", Unit::Major),
+        ("{type: number, description: Less recent percents.}", Unit::Major),
+        ("{type: string, example: '10.00'}", Unit::Major),
+        (r"{type: string, pattern: '^\d+\.\d\d$'}", Unit::Major),
+        ("{type: integer}", Unit::Unknown),
+        ("{type: string}", Unit::Unknown),
+        ("{type: integer, description: In milliunits.}", Unit::Unknown),
+    ] {
+        assert_eq!(rules(&priced(amount), "").amount.unwrap().unit, unit, "{amount}");
+    }
+}
+
+#[test]
+fn a_silent_amount_follows_the_others_and_a_stated_one_keeps_its_own() {
+    let cents = "{type: integer, description: In cents.}";
+    for (own, other, unit) in [
+        ("{type: integer}", cents, Unit::Minor),
+        ("{type: number}", cents, Unit::Unknown),
+        ("{type: string, example: '1.50'}", cents, Unit::Major),
+        (cents, "{type: string, example: '1.50'}", Unit::Minor),
+    ] {
+        let refunds = format!("/refunds: {{post: {}}}", taking(&priced(other)));
+        assert_eq!(rules(&priced(own), &refunds).amount.unwrap().unit, unit, "{own} beside {other}");
+    }
+}
+
+#[test]
+fn the_amount_is_what_the_request_is_about() {
+    let money = "{properties: {value: {type: string}, currency_code: {}}}";
+    for (body, expected) in [
+        (
+            "{properties: {fee: {type: integer}, amount: {type: integer}, currency: {}}}",
+            "body.amount body.currency",
+        ),
+        (
+            "{properties: {order_amount: {type: integer}, purchase_currency: {}}}",
+            "body.order_amount body.purchase_currency",
+        ),
+        (
+            "{required: [sendAmount], properties: {sendAmount: MONEY, tipAmount: MONEY}}",
+            "body.sendAmount.value body.sendAmount.currency_code",
+        ),
+        (
+            "{required: [units], properties: {note: {}, units: {items: {properties: {amount: MONEY}}}}}",
+            "body.units[].amount.value body.units[].amount.currency_code",
+        ),
+        (
+            "{properties: {Warnings: {}, Payments: {items: {properties: {Amount: {type: number}}}}}}",
+            "body.Payments[].Amount",
+        ),
+        ("{properties: {note: {}, tip: {properties: {amount: {type: integer}}}}}", ""),
+        ("{required: [amount]}", "body.amount"),
+        ("{properties: {note: {}, exempt_amount: {type: integer}}}", ""),
+        ("{required: [unit_amount], properties: {unit_amount: {type: integer}, quantity: {}}}", ""),
+        ("{properties: {lines: {items: {required: [unitPrice], properties: {unitPrice: MONEY}}}}}", ""),
+    ] {
+        let place = rules(&body.replace("MONEY", money), "").amount;
+        let places = place.into_iter().flat_map(|place| [Some(place.amount), place.currency]).flatten();
+        assert_eq!(places.map(String::from).collect::<Vec<_>>().join(" "), expected);
+    }
+}
+
+#[test]
+fn a_count_beside_a_currency_is_no_amount() {
+    let fields = ["amount", "setup_fee", "net_terms", "total_cycles", "fee_percent"]
+        .map(|name| format!("{name}: {{type: integer}}"));
+    let body = format!("{{properties: {{currency: {{}}, {}}}}}", fields.join(", "));
+    let profile = drafted(&format!("{{/plans: {{post: {}}}}}", taking(&body))).profile;
+    let names: Vec<&Value> =
+        profile["amounts"]["fields"].as_array().unwrap().iter().map(|field| &field["amount"]).collect();
+    assert_eq!(names, ["amount", "setup_fee"]);
+}
+
+#[test]
+fn the_key_goes_where_the_spec_takes_it_and_is_not_trusted_to_be_honoured() {
+    let header = |name: &str, text: &str| {
+        format!("{{parameters: [{{name: {name}, in: header, description: {text}}}]}}")
+    };
+    for (operation, expected) in [
+        (header("X-Idempotency-Key", "A key."), "headers.X-Idempotency-Key"),
+        (header("Acme-Request-Id", "Makes the call idempotent."), "headers.Acme-Request-Id"),
+        (header("Acme-Account", "Idempotent calls are scoped to it."), ""),
+        (taking("{properties: {idempotency_key: {type: string}}}"), "body.idempotency_key"),
+        (taking("{properties: {idempotent: {type: boolean}}}"), ""),
+        ("{description: Send an acme-idempotency-key header.}".to_owned(), "headers.acme-idempotency-key"),
+        ("{description: Fails if an idempotency key is used twice.}".to_owned(), "headers.Idempotency-Key"),
+    ] {
+        let catalog = drafted(&format!("{{/payments: {{post: {operation}}}}}"));
+        let key = catalog.operations["POST /payments"].details.rules.key.as_ref();
+        assert_eq!(key.map(|key| key.place.to_string()).unwrap_or_default(), expected);
+        assert!(key.is_none_or(|key| key.valid_for.is_none()));
+    }
+}
+
+#[test]
+fn a_credential_listed_as_a_parameter_is_not_asked_of_the_agent() {
+    let catalog = drafted("{/rates: {get: {parameters: [{name: X-Api-Key, in: header, required: true}]}}}");
+    assert!(catalog.operations["GET /rates"].details.parameters.is_empty());
+    assert_eq!(catalog.profile["schemes"]["x-api-key"]["api_key"]["variables"][0], "API_KEY");
+}
+
+#[test]
+fn no_write_is_lowered_by_a_guess() {
+    let catalog = drafted("{/payments/search: {post: {}}, /notes: {put: {}, delete: {}}}");
+    assert!(catalog.operations.values().all(|operation| operation.effect == "money"));
+}
+
+const REPLIES: &str = "
+  /payments: {post: PAYMENT}
+  /payments/search: {post: PAYMENT}
+  /payments/import: {post: {<<: PAYMENT, requestBody: {content: {application/json: {schema: {properties: {status: {}}}}}}}}
+  /payments/{id}: {get: PAYMENT, post: PAYMENT}
+  /payments/{id}/capture: {post: PAYMENT}
+  /payments/{id}/cancel: {post: PAYMENT}
+  /payments/{id}/reminders: {post: PAYMENT}
+  /payments/{id}/refund: {post: PAYMENT}
+  /payments/{id}/refunds: {post: REFUND}
+  /charges/{id}/refund: {post: REFUND}
+  /payouts: {post: PAYOUT}
+components:
+  schemas:
+    Payment:
+      properties:
+        status: {enum: [paid, failed, canceled, requires_action, requires_capture, check_not_required]}
+    Refund: {properties: {payment: {}, status: {type: string, description: 'One of `pending`, `done` or `rejected`.'}}}
+    Payout: {properties: {errors: {}, payout: {properties: {state: {type: string}}}}}";
+
+#[test]
+fn a_state_decides_the_outcome_only_where_it_is_this_calls_answer() {
+    let paths = ["Payment", "Refund", "Payout"].iter().fold(REPLIES.to_owned(), |paths, name| {
+        let content = format!("{{application/json: {{schema: {{$ref: '#/components/schemas/{name}'}}}}}}");
+        paths.replace(&name.to_uppercase(), &format!("{{responses: {{200: {{content: {content}}}}}}}"))
+    });
+    let catalog = drafted(&paths);
+    for (path, state, expected) in [
+        ("/payments", "paid", Verdict::Ok),
+        ("/payments", "failed", Verdict::Failed),
+        ("/payments", "canceled", Verdict::Failed),
+        ("/payments", "requires_action", Verdict::Pending),
+        ("/payments", "requires_capture", Verdict::Ok),
+        ("/payments", "check_not_required", Verdict::Ok),
+        ("/payments/{id}/capture", "failed", Verdict::Failed),
+        ("/payments/{id}/refunds", "rejected", Verdict::Failed),
+        ("/charges/{id}/refund", "pending", Verdict::Pending),
+        ("/payouts", "DECLINED", Verdict::Failed),
+        ("/payments/search", "failed", Verdict::Ok),
+        ("/payments/import", "failed", Verdict::Ok),
+        ("/payments/{id}", "failed", Verdict::Ok),
+        ("/payments/{id}/cancel", "canceled", Verdict::Ok),
+        ("/payments/{id}/reminders", "failed", Verdict::Ok),
+        ("/payments/{id}/refund", "failed", Verdict::Ok),
+    ] {
+        let reply = json!({"status": state, "payout": {"state": state}});
+        let mut rules = catalog.operations[&format!("POST {path}")].details.rules.verdicts.iter();
+        let rule = rules.find(|rule| rule.reply.iter().all(|condition| condition.holds(&reply)));
+        assert_eq!(rule.map_or(Verdict::Ok, |rule| rule.verdict), expected, "{path} {state}");
+    }
+}
