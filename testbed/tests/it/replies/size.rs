@@ -199,7 +199,7 @@ fn every_result_is_under_the_limit() {
         let reply =
             Response::json(status.parse().unwrap(), &body).with_header("link", &"next ".repeat(2_000));
         let read = till.answering(reply).read();
-        assert!(read["data"]["status"] == state && read["status"].to_string() == status, "{read}");
+        assert!(read["data"]["status"] == state && read["status"] == super::parsed(&status), "{read}");
         cut += usize::from(read["truncated"] == true);
         assert_eq!(till.write()["data"]["status"], state);
         till.write_again();
