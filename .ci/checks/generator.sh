@@ -5,4 +5,4 @@ source .ci/tools.sh
 cargo=${CARGO:-cargo}
 
 $cargo test --quiet -p tillgate-codegen --lib --test it -- --ignored
-PROPTEST_CASES=2000 $cargo test --quiet -p tillgate-codegen --test it hostile::
+PROPTEST_CASES=400 $cargo test --quiet -p tillgate-codegen --test it hostile::

@@ -42,7 +42,9 @@ pub fn section(api: &Api, documents: &Documents) -> String {
             body.at(&[Step::Key(name.to_owned())])
                 .is_some_and(|field| field.is(Kind::String) || field.kinds().is_empty())
         };
-        fields.extend(first_names(&body).filter(|name| is_about_keys(name) && takes_text(name)));
+        fields.extend(
+            first_names(&body).filter(|name| is_about_keys(name) && is_header_name(name) && takes_text(name)),
+        );
     }
     let (header, field) = (commonest(headers), commonest(fields));
     let field = field.map(|name| FieldPath::default().key(name).to_string());

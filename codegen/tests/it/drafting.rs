@@ -109,6 +109,7 @@ fn the_key_goes_where_the_spec_takes_it_and_is_not_trusted_to_be_honoured() {
         (header("Acme-Request-Id", "Makes the call idempotent."), "headers.Acme-Request-Id"),
         (header("Acme-Account", "Idempotent calls are scoped to it."), ""),
         (taking("{properties: {idempotency_key: {type: string}}}"), "body.idempotency_key"),
+        (taking(r#"{required: ['idempotent "]']}"#), ""),
         (taking("{properties: {idempotent: {type: boolean}}}"), ""),
         ("{description: Send an acme-idempotency-key header.}".to_owned(), "headers.acme-idempotency-key"),
         ("{description: Fails if an idempotency key is used twice.}".to_owned(), "headers.Idempotency-Key"),

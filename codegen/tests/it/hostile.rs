@@ -198,9 +198,9 @@ fn mutations(most: usize) -> impl Strategy<Value = Vec<Mutation>> {
 }
 
 proptest! {
-    // A quarter of the usual number, which PROPTEST_CASES raises.
+    // Few, since each one generates a server. PROPTEST_CASES asks for more.
     #![proptest_config(ProptestConfig {
-        cases: ProptestConfig::default().cases / 4,
+        cases: 64,
         rng_seed: RngSeed::Fixed(7),
         failure_persistence: None,
         max_shrink_iters: 30,
