@@ -1,9 +1,10 @@
 # shellcheck shell=bash
 # Sourced by the corpus checks: installs their tools, and makes a server from each published spec.
 
+source .ci/tools.sh
 work="$TILLGATE_TOOLS/corpus"
 python="$work/venv/bin/python"
-target="${CARGO_TARGET_DIR:-$PWD/target}"
+target="$TILLGATE_TOOLS/target"
 
 install_python() {
   [ -x "$python" ] || python3 -m venv "$work/venv"
@@ -34,18 +35,18 @@ spec_of() {
 # Leaves NAME-mcp in $work/bin for each NAME, and NAME=SPEC in `servers`.
 # The crates join one workspace, so that their dependencies are built once.
 build_servers() {
-  ${CARGO:-cargo} build --quiet --bin tillgate --no-default-features --features cli
+  ${CARGO:-cargo} build --quiet --bin tillgate
   rm -rf "$work/crates"
   mkdir -p "$work/crates" "$work/bin"
   servers=()
   for name; do
-    "$target/debug/tillgate" new "$work/crates/$name" --spec "$(spec_of "$name")" --name "$name" --source "$PWD" \
+    target/debug/tillgate new "$work/crates/$name" --spec "$(spec_of "$name")" --name "$name" --source "$PWD" \
       >"$work/crates/$name.log" 2>&1 || { cat "$work/crates/$name.log"; return 1; }
     sed -i '/^\[workspace\]/d; /^\[profile/,/^$/d' "$work/crates/$name/Cargo.toml"
     servers+=("$name=$(spec_of "$name")")
   done
   cp Cargo.lock "$work/crates"
-  printf '[workspace]\nresolver = "3"\nmembers = [%s]\n[profile.dev]\ndebug = false\n' "$(printf '"%s",' "$@")" >"$work/crates/Cargo.toml"
+  printf '[workspace]\nresolver = "3"\nmembers = [%s]\n[profile.dev.package."*"]\ndebug = false\n' "$(printf '"%s",' "$@")" >"$work/crates/Cargo.toml"
   ${CARGO:-cargo} build --manifest-path "$work/crates/Cargo.toml" --target-dir "$target" 2>"$work/build.log" || { cat "$work/build.log"; return 1; }
   if grep -A 8 '^warning' "$work/build.log"; then return 1; fi
   for name; do ln -f "$target/debug/$name-mcp" "$work/bin" || cp "$target/debug/$name-mcp" "$work/bin"; done

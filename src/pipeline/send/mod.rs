@@ -6,7 +6,7 @@ mod transport;
 
 use std::time::Duration;
 
-use tillgate_core::catalog::KeyRule;
+use tillgate_core::catalog::{KeyRule, Verdict, VerdictRule};
 
 pub use transport::{Failure, Reply, Transport};
 
@@ -139,10 +139,13 @@ fn leaves_doubt(server: &Server, call: &Call, heard: &Heard, was_in_doubt: bool)
         let text = reply.text().to_lowercase();
         text.trim().is_empty() || KEY_IN_USE_WORDS.iter().any(|words| text.contains(words))
     };
+    let may_refuse = |rule: &VerdictRule| {
+        matches!(rule.verdict, Verdict::Failed | Verdict::Unknown) && rule.request.iter().all(|condition| condition.holds(&call.input))
+    };
     let stays_in_doubt = was_in_doubt && !is_replay(reply, rules.key.as_ref());
     match reply.status {
-        // Where a 2xx can be a refusal, its status alone says nothing.
-        200..300 if reply.body.is_err() => !rules.verdicts.is_empty(),
+        // Where a 2xx can be a refusal, the part that broke off may have been one. No refusal is too long to read.
+        200..300 if reply.body.is_err() => reply.is_cut_short && rules.verdicts.iter().any(may_refuse),
         200..300 => stays_in_doubt && is_refusal(server, call, reply),
         // "See other" is how some servers answer a write that they have done.
         302 | 303 | 408 | 500.. => true,
