@@ -140,7 +140,8 @@ fn leaves_doubt(server: &Server, call: &Call, heard: &Heard, was_in_doubt: bool)
         text.trim().is_empty() || KEY_IN_USE_WORDS.iter().any(|words| text.contains(words))
     };
     let may_refuse = |rule: &VerdictRule| {
-        matches!(rule.verdict, Verdict::Failed | Verdict::Unknown) && rule.request.iter().all(|condition| condition.holds(&call.input))
+        matches!(rule.verdict, Verdict::Failed | Verdict::Unknown)
+            && rule.request.iter().all(|condition| condition.holds(&call.input))
     };
     let stays_in_doubt = was_in_doubt && !is_replay(reply, rules.key.as_ref());
     match reply.status {
