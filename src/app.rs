@@ -1,6 +1,5 @@
 //! Puts a server together, and runs it as the command line says.
 
-use std::collections::HashMap;
 use std::process::ExitCode;
 use std::sync::Arc;
 
@@ -19,7 +18,7 @@ pub struct App {
     definition: &'static Definition,
     platform: MakePlatform,
     extensions: Vec<Box<dyn Extension>>,
-    defaults: HashMap<String, String>,
+    configure: fn(&mut Variables) -> Result<(), ConfigError>,
     #[cfg(feature = "bundled")]
     stand_in: Option<Box<dyn FnOnce() -> std::io::Result<tillgate_sandbox::Sandbox>>>,
 }
@@ -30,7 +29,7 @@ impl App {
             definition,
             platform: Box::new(|_| Ok(Box::new(Ordinary))),
             extensions: Vec::new(),
-            defaults: HashMap::new(),
+            configure: |_| Ok(()),
             #[cfg(feature = "bundled")]
             stand_in: None,
         }
@@ -50,10 +49,9 @@ impl App {
         self
     }
 
-    /// The value of the variable with this key, such as `TIMEOUT`, when it is unset.
-    pub fn default_value(mut self, key: &str, value: &str) -> Self {
-        self.defaults.insert(key.to_owned(), value.to_owned());
-        self
+    /// Runs before any variable is read, and may change their defaults.
+    pub fn configure(self, configure: fn(&mut Variables) -> Result<(), ConfigError>) -> Self {
+        Self { configure, ..self }
     }
 
     /// Gives the server `--sandbox`.
@@ -88,7 +86,8 @@ impl App {
     /// With the server comes whatever must live as long as it does.
     fn build(self, options: &Options) -> Result<(Arc<Server>, impl Sized + use<>), ConfigError> {
         let profile: Profile = generated(self.definition.profile);
-        let variables = Variables::new(self.definition.prefix, profile.variables.clone(), self.defaults);
+        let mut variables = Variables::new(self.definition.prefix, profile.variables.clone());
+        (self.configure)(&mut variables)?;
         #[cfg(feature = "bundled")]
         let (variables, sandbox) = sandboxed(variables, &profile, options, self.stand_in)?;
         #[cfg(not(feature = "bundled"))]
@@ -96,6 +95,7 @@ impl App {
         let platform = (self.platform)(&variables)?;
         let server = Server::new(self.definition, profile, variables, platform, self.extensions)?;
         server.check_toolsets()?;
+        server.variables.check_spelling()?;
         Ok((Arc::new(server), sandbox))
     }
 }

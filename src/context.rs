@@ -86,7 +86,7 @@ impl Context {
 
     /// Takes a call through the pipeline. A write needs `confirm` in its controls, as from any client.
     pub async fn call(&self, call: Call) -> Flow<Outcome> {
-        pipeline::run(self, call).await
+        Box::pin(pipeline::run(self, call)).await
     }
 
     /// A read's whole reply, neither masked nor cut, for code to work with. Anything but success halts.

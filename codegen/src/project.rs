@@ -71,7 +71,7 @@ impl Comparison {
 impl fmt::Display for Comparison {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.changes.iter().try_for_each(|change| writeln!(f, "{change}"))?;
-        write!(f, "Files that differ: {}", self.stale_files.join(", "))
+        write!(f, "Files affected: {}", self.stale_files.join(", "))
     }
 }
 
@@ -128,7 +128,7 @@ pub(crate) fn sources(dir: &Path, report: &mut Report) -> Vec<Source> {
     }
     if paths.is_empty() {
         report.error(
-            spec.display(),
+            std::path::absolute(&spec).unwrap_or(spec).display(),
             "has no server.yaml. Run this in a server's crate, or make one with `tillgate new`.",
         );
     }

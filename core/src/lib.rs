@@ -11,7 +11,7 @@ pub mod text;
 
 pub use decimal::{Decimal, NotADecimal};
 pub use field_path::{FieldPath, Step};
-pub use nearest::{did_you_mean, nearest};
+pub use nearest::{did_you_mean, is_typo_of, nearest};
 pub use selector::{Selectable, Selector, glob_matches};
 
 /// Lets `skip_serializing_if` leave out whatever a reader would fill in anyway.

@@ -23,6 +23,11 @@ pub fn did_you_mean<S: AsRef<str>>(wanted: &str, candidates: impl IntoIterator<I
     suggestion.map_or_else(String::new, |name| format!(" Did you mean `{}`?", name.as_ref()))
 }
 
+/// Whether `written` can hardly be anything but `name`, mistyped.
+pub fn is_typo_of(written: &str, name: &str) -> bool {
+    written.len() <= MAX_NAME_BYTES && strsim::osa_distance(&letters(written), &letters(name)) <= 1
+}
+
 fn similarity(wanted: &str, candidate: &str) -> f64 {
     let candidate = letters(candidate);
     let (short, long) = (wanted.len().min(candidate.len()), wanted.len().max(candidate.len()));

@@ -29,6 +29,7 @@ auth:
     bearer: {type: bearer}
   # With both, payments go as the partner and settings as the client.
   require: [[api_key, bearer], [bearer], [api_key]]
+  public_account: true
 
 tenant:
   header: x-organization-id

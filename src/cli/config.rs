@@ -18,9 +18,11 @@ pub enum Client {
 }
 
 /// The text for the file, and a line that says where it goes.
-pub fn entry(server: &Server, client: Client) -> (String, &'static str) {
+pub fn entry(server: &Server, client: Client, faults: &[String]) -> (String, &'static str) {
     let name = server.definition.binary.trim_end_matches("-mcp");
-    let arguments: &[&str] = if server.variables.is_sandboxed() { &["--sandbox"] } else { &[] };
+    let sandbox = server.variables.is_sandboxed().then(|| "--sandbox".to_owned());
+    let arguments: Vec<String> =
+        sandbox.into_iter().chain(faults.iter().map(|fault| format!("--fault={fault}"))).collect();
     let secrets = secrets(server);
     // Caps and policy that are set now are carried over: a client that lost them would be less safe.
     let mut env: Map<String, Value> =
@@ -38,10 +40,10 @@ pub fn entry(server: &Server, client: Client) -> (String, &'static str) {
     let listed = |entry: Value| format!("{:#}", json!({"mcpServers": {name: entry}}));
     match client {
         Client::ClaudeCode => {
-            (listed(entry), "This goes in .mcp.json. Export the credentials before you start Claude Code.")
+            (listed(entry), "This goes in .mcp.json. Export any credentials before you start Claude Code.")
         }
         Client::Cursor => {
-            (listed(entry), "This goes in .cursor/mcp.json. Export the credentials before you start Cursor.")
+            (listed(entry), "This goes in .cursor/mcp.json. Export any credentials before you start Cursor.")
         }
         Client::ClaudeDesktop => (
             listed(entry),
@@ -71,7 +73,7 @@ pub fn entry(server: &Server, client: Client) -> (String, &'static str) {
             let table = format!(
                 "[mcp_servers.{name}]\ncommand = {command}\nargs = {arguments}\ntool_timeout_sec = {waiting}\nenv_vars = {passed}{settings}"
             );
-            (table, "This goes in ~/.codex/config.toml. Export the credentials before you start Codex.")
+            (table, "This goes in ~/.codex/config.toml. Export any credentials before you start Codex.")
         }
     }
 }

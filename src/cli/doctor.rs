@@ -9,6 +9,7 @@ use tillgate_core::schema::{View, conform};
 
 use super::{say, table};
 use crate::journal::Durability;
+use crate::money::Scales;
 use crate::person::has_browser;
 use crate::pipeline::Request;
 use crate::{Call, Context, Controls, Halt, Operation, OutcomeKind, Server, auth};
@@ -38,6 +39,7 @@ pub async fn run(context: &Context) -> ExitCode {
         ("credentials", credentials(context, is_reachable).await),
         ("journal", journal(server).await),
         ("approval", approval(server)),
+        ("caps", caps(server)),
         ("policy", policy(server)),
     ]);
     let rows = findings.iter().map(|(subject, (health, text))| {
@@ -134,7 +136,8 @@ async fn credentials(context: &Context, is_reachable: bool) -> Finding {
     reads.sort_by_key(|operation| {
         (!MODEST_WORDS.contains(&operation.path.rsplit('/').next().unwrap_or_default()), operation.path.len())
     });
-    let mut finding = (Health::Doubtful, "Not checked: every read needs arguments.".to_owned());
+    let mut finding =
+        (Health::Doubtful, "Not checked: no read that is on goes without arguments.".to_owned());
     for operation in reads.into_iter().take(MAX_READS) {
         let route = operation.route();
         finding = match context.fetch(Call::new(operation, json!({}), Controls::default())).await {
@@ -145,8 +148,7 @@ async fn credentials(context: &Context, is_reachable: bool) -> Finding {
             Err(Halt::Ask(_)) => {
                 return (
                     Health::Good,
-                    "The password is accepted. A person is asked for a one-time code at the first call."
-                        .to_owned(),
+                    "Signing in works. A person is asked for a one-time code at the first call.".to_owned(),
                 );
             }
             Err(Halt::Outcome(outcome)) => match (outcome.kind, outcome.status()) {
@@ -204,28 +206,33 @@ async fn journal(server: &Server) -> Finding {
     }
 }
 
-fn approval(server: &Server) -> Finding {
-    let caps = server.config.caps.all().map(|cap| {
+fn caps(server: &Server) -> Finding {
+    let set = server.config.caps.all().map(|cap| {
         let limits: Vec<String> =
             cap.limits.iter().map(|(currency, limit)| format!("{limit} {currency}")).collect();
-        format!(" {} is {}.", cap.variable, limits.join(", "))
+        format!("{} is {}.", cap.variable, limits.join(", "))
     });
-    let caps: String = caps.collect();
+    let set = set.collect::<Vec<_>>().join(" ");
+    let amounts = &server.profile.amounts;
+    let mut currencies = server.config.caps.all().flat_map(|cap| cap.limits.keys());
+    match currencies.find(|code| amounts.lookups.is_empty() && Scales::fixed(amounts, code).is_none()) {
+        Some(code) => (Health::Doubtful, format!("{set} {code} is no known currency: is it mistyped?")),
+        None if set.is_empty() => (Health::Good, "None is set.".to_owned()),
+        None => (Health::Good, set),
+    }
+}
+
+fn approval(server: &Server) -> Finding {
     let asked = "A person approves each money write: in the client if it has elicitation, and otherwise";
     match server.config.approval {
         Approval::Client => (
             Health::Good,
-            format!(
-                "`confirm` is enough to move money: no person is asked, unless a write is in doubt.{caps}"
-            ),
+            "`confirm` is enough to move money: no person is asked, unless a write is in doubt.".to_owned(),
         ),
-        Approval::Person if has_browser() => {
-            (Health::Good, format!("{asked} on a page in the browser.{caps}"))
+        Approval::Person if has_browser() => (Health::Good, format!("{asked} on a page in the browser.")),
+        Approval::Person => {
+            (Health::Doubtful, format!("{asked} it is refused, since no browser was found. Set BROWSER."))
         }
-        Approval::Person => (
-            Health::Doubtful,
-            format!("{asked} it is refused, since no browser was found. Set BROWSER.{caps}"),
-        ),
     }
 }
 
@@ -233,7 +240,7 @@ fn policy(server: &Server) -> Finding {
     let all = server.definition.operations;
     let allowed = all.iter().filter(|operation| server.allows(operation)).count();
     (
-        Health::Good,
+        if allowed == 0 { Health::Doubtful } else { Health::Good },
         format!(
             "{allowed} of {} operations are on, and {} tools are listed.",
             all.len(),

@@ -68,7 +68,7 @@ async fn dispatch(server: &Arc<Server>, options: Options) -> Result<ExitCode, St
         Some(Command::Tools) => Ok(tools::list(server)),
         Some(Command::Doctor) => Ok(doctor::run(&context).await),
         Some(Command::Config { client }) => {
-            let (entry, advice) = config::entry(server, client);
+            let (entry, advice) = config::entry(server, client, &options.faults);
             say(&entry);
             note(advice);
             Ok(ExitCode::SUCCESS)

@@ -34,6 +34,7 @@ pub enum Command {
     /// The exit code is 0 for ok, pending, preview and already_done; 1 for failed; 2 for a mistake in the
     /// command or the variables; 3 for refused; and 4 for unknown.
     Call {
+        /// Its name, as `tools` lists it
         tool: String,
         /// Its arguments, as a JSON object
         #[arg(value_name = "JSON", default_value = "{}")]

@@ -41,7 +41,7 @@ impl Cap {
         let mut limits = BTreeMap::new();
         for entry in text.split(',').map(str::trim) {
             let (code, limit) = limit(entry).ok_or_else(|| {
-                format!("has `{entry}` where an amount and its currency belong. Write it as `500.00 EUR, 80000 JPY`.")
+                format!("has `{entry}` where an amount and its currency belong. Write it as `500.00 EUR, 80000 JPY`, with no thousands separator.")
             })?;
             if limits.insert(code.clone(), limit).is_some() {
                 return Err(format!("names {code} twice."));

@@ -8,9 +8,12 @@ use std::sync::{Arc, Mutex};
 use indexmap::IndexMap;
 use secrecy::SecretString;
 use tillgate_core::catalog::VARIABLES;
-use tillgate_core::nearest;
+use tillgate_core::{is_typo_of, nearest};
 
 use crate::lock;
+
+/// Variables that only restrain, so that a server which missed one would do more than it was meant to.
+const GUARDS: [&str; 6] = ["READ_ONLY", "ALLOW", "DENY", "MAX_AMOUNT", "DAILY_LIMIT", "APPROVE_ABOVE"];
 
 /// A setting that can't be used. It names the variable.
 #[derive(Clone, Debug, PartialEq)]
@@ -37,12 +40,19 @@ pub struct Variables {
 }
 
 impl Variables {
-    pub(crate) fn new(
-        prefix: &str,
-        renamed: IndexMap<String, String>,
-        defaults: HashMap<String, String>,
-    ) -> Self {
-        Self { prefix: prefix.to_uppercase(), renamed, defaults, sandbox: None, seen: Arc::default() }
+    pub(crate) fn new(prefix: &str, renamed: IndexMap<String, String>) -> Self {
+        Self {
+            prefix: prefix.to_uppercase(),
+            renamed,
+            defaults: HashMap::new(),
+            sandbox: None,
+            seen: Arc::default(),
+        }
+    }
+
+    /// The value of the variable with this key when it is unset.
+    pub fn set_default(&mut self, key: &str, value: &str) {
+        self.defaults.insert(key.to_owned(), value.to_owned());
     }
 
     #[cfg(feature = "bundled")]
@@ -158,24 +168,45 @@ impl Variables {
         names.filter_map(|(name, _)| Some((name.clone(), from_environment(name).ok()??))).collect()
     }
 
-    /// A sentence for each variable with our prefix that nothing reads: a misspelt cap is no cap.
+    /// A misspelt cap is no cap, so it stops the server. Other strays may be another program's.
+    pub(crate) fn check_spelling(&self) -> Result<(), ConfigError> {
+        for stray in self.stray_keys(&self.known()) {
+            if let Some(meant) = GUARDS.iter().find(|key| is_typo_of(&stray, key)) {
+                let (prefix, meant) = (&self.prefix, self.name(meant));
+                return Err(ConfigError(format!(
+                    "{prefix}_{stray} is set, and nothing reads it. Did you mean {meant}?"
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    /// A sentence for each variable with our prefix that nothing reads.
     pub(crate) fn strays(&self) -> Vec<String> {
-        let known: Vec<String> =
-            lock(&self.seen).keys().cloned().chain(VARIABLES.iter().map(|key| self.name(key))).collect();
-        let prefix = format!("{}_", self.prefix);
-        let ours = std::env::vars_os()
-            .filter_map(|(name, _)| name.into_string().ok())
-            .filter(|name| name.starts_with(&prefix));
-        let strays = ours.filter(|name| {
-            !known.iter().any(|known| known == name.trim_end_matches("_FILE")) && !name.ends_with("_OPENAPI")
-        });
+        let (known, prefix) = (self.known(), format!("{}_", self.prefix));
         let keys = || known.iter().filter_map(|name| name.strip_prefix(&prefix));
-        let hint = |name: &str| {
-            nearest(&name[prefix.len()..], keys()).map(|key| format!(" Did you mean {prefix}{key}?"))
-        };
-        strays
-            .map(|name| format!("{name} is set, and nothing reads it.{}", hint(&name).unwrap_or_default()))
-            .collect()
+        let sentences = self.stray_keys(&known).into_iter().map(|stray| {
+            let hint = nearest(&stray, keys()).map(|key| format!(" Did you mean {prefix}{key}?"));
+            format!("{prefix}{stray} is set, and nothing reads it.{}", hint.unwrap_or_default())
+        });
+        sentences.collect()
+    }
+
+    fn known(&self) -> Vec<String> {
+        let at_build_time = ["OPENAPI"];
+        let keys = VARIABLES.iter().chain(&at_build_time).map(|key| self.name(key));
+        lock(&self.seen).keys().cloned().chain(keys).collect()
+    }
+
+    fn stray_keys(&self, known: &[String]) -> Vec<String> {
+        let prefix = format!("{}_", self.prefix);
+        let names = std::env::vars_os()
+            .filter(|(_, value)| !value.is_empty())
+            .filter_map(|(name, _)| name.into_string().ok());
+        let strays = names.filter(|name| {
+            name.starts_with(&prefix) && !known.iter().any(|known| known == name.trim_end_matches("_FILE"))
+        });
+        strays.map(|name| name[prefix.len()..].to_owned()).collect()
     }
 }
 

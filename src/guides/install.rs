@@ -62,11 +62,7 @@ pub fn run(definition: &Definition, matches: &ArgMatches) -> Result<(), String> 
             .push(SkillFile { path, text });
     }
     if skills.is_empty() {
-        return Err(
-            "This server has no skill to install. To give it one, put skills/NAME/SKILL.md beside its \
-            manifest and build it again."
-                .to_owned(),
-        );
+        return Err("This server has no skill to install.".to_owned());
     }
     let mut files = Vec::new();
     for (folder, skill) in &skills {

@@ -27,6 +27,8 @@ pub struct Call {
     pub error_places: Option<ErrorPlaces>,
     /// A typed tool's names for places in the input, so that an error speaks the caller's language.
     pub(crate) argument_names: Vec<(String, FieldPath)>,
+    /// What a person is told that it does. A typed tool may know better than its operation.
+    pub(crate) purpose: &'static str,
     /// Whether it came by a route that a client may allow for good.
     pub(crate) is_for_reads: bool,
 }
@@ -50,6 +52,7 @@ impl Call {
             error_places: None,
             argument_names: Vec::new(),
             is_for_reads: false,
+            purpose: operation.summary,
             operation,
             input,
             controls,

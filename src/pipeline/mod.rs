@@ -24,6 +24,7 @@ use self::gate::Cleared;
 use self::send::Delivery;
 use crate::{Context, Flow, Halt, Outcome};
 
+/// The larger steps are boxed: an unboxed future is copied whole each time that it is handed on.
 pub async fn run(context: &Context, mut call: Call) -> Flow<Outcome> {
     let mut facts = Facts::of(&call);
     let ended = async {
@@ -31,11 +32,11 @@ pub async fn run(context: &Context, mut call: Call) -> Flow<Outcome> {
         facts.tenant.clone_from(&call.tenant);
         let mut cleared = gate::pass(context, &call, request, &mut facts).await?;
         let delivery = match cleared.seal(context, &call).await {
-            Ok(()) => send::deliver(context, &call, &cleared).await,
+            Ok(()) => Box::pin(send::deliver(context, &call, &cleared)).await,
             Err(halt) => Delivery::Halted(halt),
         };
         facts.note(context, &delivery);
-        let mut outcome = reply::conclude(context, &call, cleared, delivery).await?;
+        let mut outcome = Box::pin(reply::conclude(context, &call, cleared, delivery)).await?;
         context.server.platform.conclude(context, &call, &mut outcome).await;
         Ok(outcome)
     };

@@ -69,7 +69,11 @@ fn bind(server: &Server, tool: &TypedTool, mut arguments: Arguments, controls: C
         place.set(&mut input, parsed.unwrap_or(value));
     }
     binding.arguments.values().for_each(|place| add_wrappers(&mut input, &schema, place));
+    // Pinned constants make a narrower thing of the operation: a payout, where it could be a payment too.
+    let first_sentence = tool.description.split_once(". ").map_or(tool.description, |(sentence, _)| sentence);
+    let purpose = if binding.constants.is_empty() { operation.summary } else { first_sentence };
     Ok(Call {
+        purpose,
         argument_names: binding.arguments.into_iter().collect(),
         ..Call::new(operation, input, controls)
     })

@@ -20,7 +20,7 @@ pub fn run(bench: &Bench) {
     bundled(bench);
     let tenfold = || Session::start(bench.server("tenfold"));
     let search =
-        || Probe::call("tenfold_search_operations", json!({"query": "list pull request reviews"}), "reviews");
+        || Probe::call("tenfold_search_operations", json!({"query": "list pull request reviews"}), "/pulls/");
     row("Ten times GitHub's catalog: start", median((0..21).map(|_| tenfold().start)));
     row("Ten times GitHub's catalog: first search", median((0..21).map(|_| tenfold().time(&search()))));
     row(

@@ -175,7 +175,9 @@ fn measure(contenders: &[Contender<'_>], spec: &Spec) -> Vec<Figures> {
             let query = |run: usize| {
                 Probe::call(tool, json!({"query": spec.queries[run % spec.queries.len()]}), "\"result\"")
             };
-            (session.time(&query(0)), session.median(50, query))
+            let firsts =
+                (1..contender.starts).map(|run| Session::start((contender.command)()).time(&query(run)));
+            (median(firsts.chain([session.time(&query(0))])), session.median(50, query))
         });
         let (first, usual) = search.map(|(first, usual)| (ms(first), ms(usual))).unwrap_or_default();
         println!(

@@ -103,9 +103,13 @@ impl Claim {
 }
 
 pub async fn pass(context: &Context, call: &Call, request: Request, facts: &mut Facts) -> Flow<Cleared> {
-    if call.effect == Effect::Read {
-        return Cleared::read(call, request);
+    match call.effect {
+        Effect::Read => Cleared::read(call, request),
+        _ => Box::pin(pass_write(context, call, request, facts)).await,
     }
+}
+
+async fn pass_write(context: &Context, call: &Call, request: Request, facts: &mut Facts) -> Flow<Cleared> {
     let server = &context.server;
     let credentials = auth::attachments(server, server.catalog.details(call.operation));
     if call.controls.confirm {

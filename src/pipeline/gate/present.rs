@@ -95,7 +95,11 @@ impl Presenter<'_> {
             ),
             ("Asked by", Some(context.caller.name.clone()).filter(|name| !name.is_empty())),
         ];
-        let facts = facts.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?)));
+        let is_told_better = |name: &str| review.facts.keys().any(|fact| fact.eq_ignore_ascii_case(name));
+        let facts = facts
+            .into_iter()
+            .filter(|(name, _)| !is_told_better(name))
+            .filter_map(|(name, value)| Some((name.to_owned(), value?)));
         let repeat =
             history.repeated.as_ref().map(|entry| format!("It is meant as a second write beside {entry}."));
         let doubt = review.untold.as_ref().filter(|reason| {
@@ -106,7 +110,7 @@ impl Presenter<'_> {
             doubt.map(|reason| format!("Check the amount in the request: {reason}.")),
         ];
         Sheet {
-            title: format!("{}: {}", server.definition.title, call.operation.summary.trim_end_matches('.')),
+            title: format!("{}: {}", server.definition.title, call.purpose.trim_end_matches('.')),
             amount: review.amount.as_ref().map(ToString::to_string),
             environment: review.environment.clone(),
             warnings: grounds

@@ -72,6 +72,10 @@ impl Shaper<'_> {
             let (mut data, borrowed) = self.cut(root, budget);
             data.amounts = money::in_major_units(context, self.call, &data.value).await;
             borrowed.iter().for_each(|place| remove(&mut data.value, place));
+            // Masks, spelled-out characters and amounts seldom even double a reply; the last bound catches the rest.
+            if root.text.len() <= MAX_DATA_BYTES / 8 {
+                return data;
+            }
             match size(&(&data.value, &data.amounts, &data.next_fields)) {
                 size if size <= MAX_DATA_BYTES => return data,
                 size => budget = budget.min(root.text.len()) * MAX_DATA_BYTES / size * 19 / 20,

@@ -20,11 +20,11 @@ fn line<'a>(report: &'a str, subject: &str) -> &'a str {
 #[test]
 fn doctor_names_the_host_and_only_reads() {
     let (launch, platform) = acme(guarded);
-    let ran = launch.env("ACME_MAX_AMOUT", "5 EUR").run(&["doctor"]);
+    let ran = launch.env("ACME_TIMEOUT_MS", "5").run(&["doctor"]);
     assert_eq!(ran.code, Some(0), "{ran:?}");
     assert!(line(&ran.stdout, "host").contains(platform.url()));
     assert!(line(&ran.stdout, "credentials").starts_with("ok"));
-    assert!(line(&ran.stdout, "variables").ends_with("Did you mean ACME_MAX_AMOUNT?"));
+    assert!(line(&ran.stdout, "variables").ends_with("Did you mean ACME_TIMEOUT?"));
     assert!(line(&ran.stdout, "approval").contains("Set BROWSER"));
     assert!(!ran.stdout.contains(TOKEN));
     assert!(platform.take_received().iter().all(|request| request.method == "GET"));
@@ -103,4 +103,20 @@ fn help_version_and_completions_need_no_valid_configuration() {
     assert!(launch.run(&["--help"]).stdout.contains("doctor"));
     assert!(launch.run(&["completions", "bash"]).stdout.contains("journal"));
     assert!(launch.run(&["tools"]).stderr.contains("ACME_TIMEOUT must be a whole number"));
+}
+
+#[test]
+fn a_misspelt_guard_stops_the_server_and_another_programs_variable_does_not() {
+    let launch = acme(guarded).0;
+    for (written, meant) in
+        [("READONLY", "READ_ONLY"), ("MAX_AMOUT", "MAX_AMOUNT"), ("DAILY_LIMITS", "DAILY_LIMIT")]
+    {
+        let ran = launch.clone().env(&format!("ACME_{written}"), "1").run(&["tools"]);
+        assert!(
+            ran.code == Some(2) && ran.stderr.contains(&format!("Did you mean ACME_{meant}?")),
+            "{ran:?}"
+        );
+    }
+    let others = launch.env("ACME_ALLOW_PROMOS", "1").env("ACME_MIN_AMOUNT", "1").env("ACME_ENV", "dev");
+    assert_eq!(others.run(&["tools"]).code, Some(0));
 }
