@@ -56,7 +56,7 @@ amounts:
 secrets: [credentials, login, "*_login", "*secret*", "*passphrase*", pass, pwd, pin, pem, "*_pem", "*signature*",
   "hmac*", "*access_key", "*access_token", "*auth_key", "*auth_token", api_token, bearer_token, refresh_token,
   security_token, client_key, "*encryption_key", license_key, merchant_key, security_key, service_key,
-  shared_key, "*signing_key", transaction_key, bank_account_number, payment_data, cryptogram]
+  shared_key, "*signing_key", transaction_key, "*tran_key", bank_account_number, payment_data, cryptogram]
 
 errors:
   message: transaction.message

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use serde_json::{Map, Value};
 use tillgate_core::catalog::Profile;
 use tillgate_core::glob_matches;
+use tillgate_core::text::words;
 
 use super::MIN_LONG_DIGITS;
 
@@ -29,7 +30,7 @@ const ENDINGS: [(Field, &str); 5] = [
         Field::Code,
         "cvv cvv2 cvc cvc2 cv2 cvn cvd cav2 csc pin otp totp securitycode cardcode cardcvv cardcvc cvvcode \
          cvccode cvvvalue cvcvalue cvvnumber cvcnumber pinnumber verificationvalue cardverification \
-         cardverificationcode",
+         cardverificationcode cvnumber cvdvalue cardvalidationnum",
     ),
     (
         Field::Secret,
@@ -107,7 +108,26 @@ impl Names {
     }
 
     fn classify(&self, name: &str, parent: &str) -> Field {
-        if is_among(&self.secrets, name) { Field::Secret } else { classify(name, parent) }
+        if self.is_listed_secret(name) { Field::Secret } else { classify(name, parent) }
+    }
+
+    /// For the word before a value, which may have the word before it in front.
+    pub fn in_text(&self, name: &str) -> Field {
+        let last = name
+            .rsplit(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '_' | '-'))
+            .next()
+            .unwrap_or(name);
+        if self.is_listed_secret(last) { Field::Secret } else { classify(name, "") }
+    }
+
+    /// In any casing: a gateway's `transactionKey` is its `transaction_key`.
+    fn is_listed_secret(&self, name: &str) -> bool {
+        let is_recased = || {
+            name.len() <= 2 * TAIL_BYTES && name.bytes().any(|byte| byte.is_ascii_uppercase() || byte == b'-')
+        };
+        !self.secrets.is_empty()
+            && (is_among(&self.secrets, name)
+                || (is_recased() && is_among(&self.secrets, &words(name).join("_"))))
     }
 }
 

@@ -158,7 +158,7 @@ impl Masker {
     fn string<'t>(&self, text: &'t str, field: Field) -> Cow<'t, str> {
         let links = Links::of(text);
         let mut secrets = self.credentials.find(text);
-        secrets.extend(prose::find(text, &links));
+        secrets.extend(prose::find(text, &links, &self.names));
         replace(text, secrets, card_ranges(text, field, &links))
     }
 }

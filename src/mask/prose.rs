@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use super::fields::{Field, Tail, classify};
+use super::fields::{Field, Names, Tail};
 use super::links::{Links, ends_link};
 
 /// How secret keys start on platforms that mark them.
@@ -18,7 +18,7 @@ const REMARKS: &str = "a an the too not no must should can cannot does is was ha
     being about already set changed updated reset correct valid none true false";
 
 /// The values that follow a secret's name, and keys that show what they are.
-pub fn find(text: &str, links: &Links<'_>) -> Vec<Range<usize>> {
+pub fn find(text: &str, links: &Links<'_>, names: &Names) -> Vec<Range<usize>> {
     let mut found = Vec::new();
     let (mut at, mut previous) = (0, 0);
     while let Some(offset) = text.as_bytes()[at..].iter().position(is_word_byte) {
@@ -37,7 +37,7 @@ pub fn find(text: &str, links: &Links<'_>) -> Vec<Range<usize>> {
             credentials_after(text, start..end)
         } else {
             // A name in a sentence may be two words: "security code".
-            value_after(text, if offset == 1 { previous..end } else { start..end }, links)
+            value_after(text, if offset == 1 { previous..end } else { start..end }, links, names)
         };
         at = secret.as_ref().map_or(end, |secret| secret.end);
         previous = start;
@@ -58,7 +58,7 @@ fn is_gap(c: char) -> bool {
     matches!(c, ' ' | '\t' | '"' | '\'' | '\\' | ']' | ':' | '=' | '>' | '#')
 }
 
-fn value_after(text: &str, name: Range<usize>, links: &Links<'_>) -> Option<Range<usize>> {
+fn value_after(text: &str, name: Range<usize>, links: &Links<'_>, names: &Names) -> Option<Range<usize>> {
     let rest = text[name.end..].trim_start_matches(is_gap);
     let after_verb = rest.strip_prefix("is ").or_else(|| rest.strip_prefix("was "));
     let rest = after_verb.map_or(rest, |rest| rest.trim_start_matches(is_gap));
@@ -69,7 +69,7 @@ fn value_after(text: &str, name: Range<usize>, links: &Links<'_>) -> Option<Rang
         return None;
     }
     let spelt = innermost(&text[name.clone()]);
-    match classify(spelt, "") {
+    match names.in_text(spelt) {
         Field::Code => {
             let length = word_length(rest);
             let is_code =

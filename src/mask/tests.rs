@@ -193,3 +193,15 @@ proptest! {
         prop_assert!(!masker().text(&parts.concat()).contains("configured-key"));
     }
 }
+
+#[test]
+fn the_manifests_secrets_go_in_any_casing_and_in_text_too() {
+    let profile = Profile { secret_fields: vec!["transaction_key".into()], ..Profile::default() };
+    let mut reply = json!({
+        "transactionKey": "k1",
+        "transcript": "a=1&transaction_key=k2 <transactionKey>k3</transactionKey><cvNumber>888</cvNumber>",
+    });
+    Masker::new(&profile, Vec::new()).json(&mut reply);
+    let transcript = "a=1&transaction_key=[removed] <transactionKey>[removed]</transactionKey><cvNumber>[removed]</cvNumber>";
+    assert_eq!(reply, json!({"transactionKey": REMOVED, "transcript": transcript}));
+}

@@ -1,6 +1,7 @@
 //! The edge: MCP requests in, tasks performed, MCP results out. Nothing further in knows the protocol.
 
 mod asking;
+mod lines;
 mod masked;
 mod stdio;
 
@@ -9,7 +10,7 @@ use std::sync::{Arc, OnceLock};
 use rmcp::model::*;
 use rmcp::service::{NotificationContext, RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
-use tillgate_core::text::plain;
+use tillgate_core::text::{plain, shorten};
 use tokio_util::task::AbortOnDropHandle;
 
 pub use stdio::serve_stdio;
@@ -133,6 +134,27 @@ impl ServerHandler for Handler {
             () = self.server.closing.cancelled() => {}
         }
         Ok(())
+    }
+
+    async fn on_custom_request(
+        &self,
+        request: CustomRequest,
+        _: RequestContext<RoleServer>,
+    ) -> Result<CustomResult, ErrorData> {
+        Err(match request.params.filter(|_| request.method == lines::UNREADABLE) {
+            Some(params) => ErrorData::parse_error(
+                format!(
+                    "The request has half a character, or is nested too deeply: {}.",
+                    plain(&params["reason"])
+                ),
+                None,
+            ),
+            None => ErrorData::new(
+                ErrorCode::METHOD_NOT_FOUND,
+                shorten(&self.server.masker.text(&request.method), 100),
+                None,
+            ),
+        })
     }
 
     async fn list_tools(

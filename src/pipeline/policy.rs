@@ -56,6 +56,11 @@ impl Policy {
         for_cards.next().filter(|first| !self.is_on(first) && !for_cards.any(|other| self.is_on(other)))
     }
 
+    /// Whether a read may be off.
+    pub fn is_selective(&self) -> bool {
+        !self.categories_off.is_empty() || self.allow.is_some() || self.deny.is_some()
+    }
+
     /// Why the operation is off, if it is.
     pub fn obstacle(&self, operation: &Operation, effect: Effect) -> Option<String> {
         if let Some(variable) = self.read_only.as_ref().filter(|_| effect != Effect::Read) {

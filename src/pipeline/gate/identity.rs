@@ -27,7 +27,11 @@ pub fn intent(context: &Context, call: &Call, request: &Request, review: &Review
         segments.split_last().filter(|_| !rules.resource.creates).unwrap_or((&"/", &segments));
     let item = percent_encoding::percent_decode_str(item.trim_end_matches(".json")).decode_utf8_lossy();
     let repeat_of = call.controls.repeat_of.as_ref().map(|id| id.parse()).transpose();
-    let stored = |text: &str| prefix(&server.masker.identifier(text), MAX_STORED_BYTES).to_owned();
+    // An id that could be a card number is sent as it is, and is not kept.
+    let stored = |text: &str| {
+        let segments: Vec<_> = text.split('/').map(|segment| server.masker.text(segment)).collect();
+        prefix(&segments.join("/"), MAX_STORED_BYTES).to_owned()
+    };
     Ok(Intent {
         scope: digest(&[server.definition.prefix, server.base_url(None).unwrap_or(base)]),
         request: within(&canonical_input(&call.input)),

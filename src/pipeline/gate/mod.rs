@@ -17,7 +17,7 @@ pub use settle::settle;
 use self::present::Presenter;
 use self::review::Review;
 use self::ruling::{Ruling, Terms, rule};
-use super::{Facts, Request, request};
+use super::{Facts, Request, reply, request};
 use crate::journal::{Durability, Entry, History, Hold, Intent, JournalError, Ledger, State};
 use crate::{Call, Context, Flow, Halt, Server, auth, digest};
 
@@ -178,7 +178,9 @@ async fn claim(presenter: &Presenter<'_>, mut case: Case, facts: &mut Facts) -> 
                     });
                 }
             }
-            Decision::AlreadyDone(entry) => return Err(settle::already_done(&entry).into()),
+            Decision::AlreadyDone(entry) => {
+                return Err(reply::selected(context, call, settle::already_done(&entry)).await.into());
+            }
             Decision::StillUnknown(entry) => return Err(settle::still_unknown(context, call, &entry).into()),
             Decision::Refuse(reason) => return Err(Halt::refused(reason)),
         }

@@ -87,7 +87,8 @@ impl Cutter<'_> {
             && (text.len() <= budget || (text.len() <= budget.saturating_mul(MAX_PADDING) && is_padded()))
             && let Some(value) = node.whole()
         {
-            let length = if text.len() <= budget && !text.contains('\n') { text.len() } else { size(&value) };
+            let length =
+                if text.len() <= budget && !text.contains(['\n', '\\']) { text.len() } else { size(&value) };
             if length <= budget {
                 return (value, length);
             }

@@ -77,6 +77,17 @@ fn with_data(mut outcome: Outcome, data: Data) -> Outcome {
     outcome
 }
 
+/// A recorded outcome, with only the `fields` that this call asks for.
+pub async fn selected(context: &Context, call: &Call, mut outcome: Outcome) -> Outcome {
+    let fields = &call.controls.fields;
+    let Some(data) = outcome.fields.get("data").filter(|_| !fields.is_empty()).map(Value::to_string) else {
+        return outcome;
+    };
+    outcome.fields.shift_remove("amounts");
+    let shaper = Shaper { server: &context.server, call, fields, revealed: &[] };
+    with_data(outcome, shaper.shape(context, Node::parse(&data).as_ref()).await)
+}
+
 /// What a 2xx means. By the manifest's rules, it can be a refusal.
 fn verdict(server: &Server, call: &Call, reply: &Reply, root: Option<&Node<'_>>) -> Outcome {
     let is_pending = reply.status == 202;
@@ -115,6 +126,9 @@ fn verdict(server: &Server, call: &Call, reply: &Reply, root: Option<&Node<'_>>)
     }
     match found.and_then(|rule| rule.note.as_ref()) {
         Some(note) => outcome.saying(note),
+        None if is_pending && call.effect == Effect::Read => {
+            outcome.saying("Not ready yet. Read it again shortly.")
+        }
         None if outcome.kind == OutcomeKind::Pending => {
             outcome.saying("Accepted, and not final yet. Don't repeat it.").saying(check_advice(server, call))
         }
@@ -187,7 +201,7 @@ fn error(server: &Server, call: &Call, reply: &Reply) -> Outcome {
     }
     if (300..400).contains(&reply.status) {
         outcome.set("location", location(server, reply));
-        outcome.say("The redirect was not followed: a write is never sent on, and credentials never go to another origin.");
+        outcome.say("The redirect was not followed: only a read is sent on, within its origin, and where no read is switched off.");
     }
     if reply.status == 401 {
         let attachments = auth::attachments(server, details).unwrap_or_default();

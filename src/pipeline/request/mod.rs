@@ -24,11 +24,19 @@ pub struct Request {
     pub path: String,
     pub headers: Vec<(String, String)>,
     pub body: Option<Bytes>,
+    pub may_be_redirected: bool,
 }
 
 impl Request {
     pub fn new(method: Method, url: Url) -> Self {
-        Self { method, path: url.path().to_owned(), url, headers: Vec::new(), body: None }
+        Self {
+            method,
+            path: url.path().to_owned(),
+            url,
+            headers: Vec::new(),
+            body: None,
+            may_be_redirected: method.is_safe(),
+        }
     }
 
     pub fn set_body(&mut self, media_type: &str, bytes: Vec<u8>) {
@@ -85,6 +93,8 @@ fn without_body(server: &Server, call: &Call, base: &str, input: &Value) -> Resu
     let url = url.map_err(|error| ("path".into(), format!("gives no valid URL: {error}.")))?;
     let path = target.split('?').next().unwrap_or_default().to_owned();
     let mut request = Request { path, ..Request::new(call.operation.method, url) };
+    // A redirect could lead to an operation that is switched off.
+    request.may_be_redirected &= !server.policy.is_selective();
     request.attach(Location::Header, "Accept", details.accept.as_deref().unwrap_or("application/json"));
     for (name, value) in given(input, "headers") {
         match encoding_of(details, "headers", name) {

@@ -22,7 +22,10 @@ const MAX_RETRY_AFTER: Duration = Duration::from_secs(10);
 const REPLAY_HEADERS: [&str; 4] =
     ["idempotent-replayed", "idempotency-replayed", "idempotency-hit", "x-idempotent-replayed"];
 /// How platforms word a 409 that means "the first request with this key is still being worked on".
-const KEY_IN_USE_WORDS: [&str; 8] = [
+const KEY_IN_USE_WORDS: [&str; 11] = [
+    "in flight",
+    "in-flight",
+    "in_flight",
     "idempoten",
     "key",
     "in progress",

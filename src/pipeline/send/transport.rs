@@ -113,7 +113,8 @@ impl Transport {
         let mut url = request.url.clone();
         let mut reply = self.once(request, &url).await?;
         for _ in 0..MAX_REDIRECTS {
-            let is_followed = request.method.is_safe() && matches!(reply.status, 301 | 302 | 303 | 307 | 308);
+            let is_followed =
+                request.may_be_redirected && matches!(reply.status, 301 | 302 | 303 | 307 | 308);
             let next =
                 reply.header("location").filter(|_| is_followed).and_then(|location| url.join(location).ok());
             let Some(next) = next.filter(|next| next.origin() == url.origin()) else { break };
