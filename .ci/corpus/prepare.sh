@@ -8,8 +8,7 @@ target="$TILLGATE_TOOLS/target"
 
 install_python() {
   [ -x "$python" ] || python3 -m venv "$work/venv"
-  "$python" -m pip install --quiet --disable-pip-version-check \
-    pyyaml==6.0.3 rstr==3.2.2 mypy==1.18.2 ruff==0.14.0 types-pyyaml==6.0.12.20250915
+  "$python" -m pip install --quiet --disable-pip-version-check pyyaml==6.0.3 rstr==3.2.2
 }
 
 # Prism, and the two large specs that are published as packages.
