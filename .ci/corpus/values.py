@@ -6,7 +6,6 @@ import re
 import uuid
 
 import rstr
-
 from spec import FORM, Json, Operation, flatten, kind_of, required_of
 
 GROUPS = {"path": "path", "query": "query", "header": "headers", "cookie": "headers"}
