@@ -23,7 +23,7 @@ try_installed() {
 git clone --quiet . "$work/checkout"
 git clone --quiet --bare . "$work/repository.git"
 url=file://$work/repository.git
-(cd "$work/checkout" && cargo package --quiet --workspace --locked --no-verify --exclude tillgate-testbed --exclude tillgate-benches)
+(cd "$work/checkout" && cargo package --quiet --workspace --locked)
 rm -rf "$work/checkout"
 
 cargo install --quiet --debug --locked --git "$url" --root "$work/from-git" tillgate

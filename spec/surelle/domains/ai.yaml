@@ -31,11 +31,11 @@ ai_tools:
                       confirmation_required: {type: boolean}
                       page_domain: {type: string}
                       input_schema: {type: object}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 ai_tools_by_name_invoke:
   parameters:
-    - {$ref: ../shared.yaml#/parameters/ToolName}
+    - {$ref: ../common.yaml#/parameters/ToolName}
   post:
     operationId: invoke_ai_tool
     tags: [AI tools]
@@ -61,11 +61,11 @@ ai_tools_by_name_invoke:
                 status: {type: string, enum: [ok, confirmation_required]}
                 result: {type: object}
                 reason: {type: string}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 ai_tools_by_name_confirmations:
   parameters:
-    - {$ref: ../shared.yaml#/parameters/ToolName}
+    - {$ref: ../common.yaml#/parameters/ToolName}
   post:
     operationId: create_ai_confirmation
     tags: [AI tools]
@@ -89,4 +89,4 @@ ai_tools_by_name_confirmations:
               properties:
                 confirmation_token: {type: string}
                 expire_at: {type: integer, description: Unix seconds.}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}

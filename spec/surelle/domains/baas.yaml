@@ -10,7 +10,7 @@ baas_standing_orders:
     parameters:
       - name: env
         in: query
-        schema: {$ref: ../shared.yaml#/schemas/Environment}
+        schema: {$ref: ../common.yaml#/schemas/Environment}
     responses:
       '200':
         description: OK
@@ -19,7 +19,7 @@ baas_standing_orders:
             schema:
               type: object
               properties: {data: {type: array, items: {$ref: '#/schemas/StandingOrder'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
   post:
     operationId: SurelleWeb.BaaS.StandingOrderController.create
     tags: [BaaS]
@@ -36,19 +36,19 @@ baas_standing_orders:
             properties:
               wallet_id: {type: integer}
               beneficiary_iban: {type: string}
-              amount: {$ref: ../shared.yaml#/schemas/Amount}
-              currency: {$ref: ../shared.yaml#/schemas/Currency}
-              env: {$ref: ../shared.yaml#/schemas/Environment}
+              amount: {$ref: ../common.yaml#/schemas/Amount}
+              currency: {$ref: ../common.yaml#/schemas/Currency}
+              env: {$ref: ../common.yaml#/schemas/Environment}
               interval: {type: string, enum: [weekly, monthly]}
     responses:
       '201':
         description: Created
         content: {application/json: {schema: {$ref: '#/schemas/StandingOrder'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 baas_standing_orders_by_id:
   parameters:
-    - {$ref: ../shared.yaml#/parameters/Id}
+    - {$ref: ../common.yaml#/parameters/Id}
   get:
     operationId: SurelleWeb.BaaS.StandingOrderController.show
     tags: [BaaS]
@@ -58,13 +58,13 @@ baas_standing_orders_by_id:
       '200':
         description: OK
         content: {application/json: {schema: {$ref: '#/schemas/StandingOrder'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
   delete:
     operationId: SurelleWeb.BaaS.StandingOrderController.delete
     tags: [BaaS]
     x-source: assumed
     summary: Delete a standing order
-    responses: {'204': {description: Done}, 4XX: {$ref: ../shared.yaml#/responses/Error}}
+    responses: {'204': {description: Done}, 4XX: {$ref: ../common.yaml#/responses/Error}}
 
 baas_accounts:
   get:
@@ -81,7 +81,7 @@ baas_accounts:
             schema:
               type: object
               properties: {data: {type: array, items: {$ref: '#/schemas/BankAccount'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 schemas:
   StandingOrder:
@@ -90,15 +90,15 @@ schemas:
       id: {type: integer}
       wallet_id: {type: integer}
       beneficiary_iban: {type: string}
-      amount: {$ref: ../shared.yaml#/schemas/Amount}
-      currency: {$ref: ../shared.yaml#/schemas/Currency}
-      env: {$ref: ../shared.yaml#/schemas/Environment}
+      amount: {$ref: ../common.yaml#/schemas/Amount}
+      currency: {$ref: ../common.yaml#/schemas/Currency}
+      env: {$ref: ../common.yaml#/schemas/Environment}
       interval: {type: string, enum: [weekly, monthly]}
   BankAccount:
     type: object
     properties:
       id: {type: integer}
       iban: {type: string}
-      balance: {$ref: ../shared.yaml#/schemas/Amount}
-      currency: {$ref: ../shared.yaml#/schemas/Currency}
-      env: {$ref: ../shared.yaml#/schemas/Environment}
+      balance: {$ref: ../common.yaml#/schemas/Amount}
+      currency: {$ref: ../common.yaml#/schemas/Currency}
+      env: {$ref: ../common.yaml#/schemas/Environment}

@@ -10,7 +10,7 @@ links:
     parameters:
       - name: env
         in: query
-        schema: {$ref: ../shared.yaml#/schemas/Environment}
+        schema: {$ref: ../common.yaml#/schemas/Environment}
       - {name: is_active, in: query, schema: {type: boolean}}
     responses:
       '200':
@@ -20,7 +20,7 @@ links:
             schema:
               type: object
               properties: {data: {type: array, items: {$ref: '#/schemas/PaymentLink'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
   post:
     operationId: create_payment_link
     tags: [Payment links]
@@ -35,9 +35,9 @@ links:
             type: object
             required: [amount, currency, env]
             properties:
-              amount: {$ref: ../shared.yaml#/schemas/Amount}
-              currency: {$ref: ../shared.yaml#/schemas/Currency}
-              env: {$ref: ../shared.yaml#/schemas/Environment}
+              amount: {$ref: ../common.yaml#/schemas/Amount}
+              currency: {$ref: ../common.yaml#/schemas/Currency}
+              env: {$ref: ../common.yaml#/schemas/Environment}
               description: {type: string}
               reusable: {type: boolean, description: Whether it can be paid more than once.}
               expires_on: {type: string, format: date}
@@ -46,11 +46,11 @@ links:
       '201':
         description: Created
         content: {application/json: {schema: {$ref: '#/schemas/PaymentLink'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 links_by_id:
   parameters:
-    - {$ref: ../shared.yaml#/parameters/Id}
+    - {$ref: ../common.yaml#/parameters/Id}
   get:
     operationId: get_payment_link
     tags: [Payment links]
@@ -60,7 +60,7 @@ links_by_id:
       '200':
         description: OK
         content: {application/json: {schema: {$ref: '#/schemas/PaymentLink'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
   put:
     operationId: update_payment_link
     tags: [Payment links]
@@ -74,7 +74,7 @@ links_by_id:
           schema:
             type: object
             properties:
-              amount: {$ref: ../shared.yaml#/schemas/Amount}
+              amount: {$ref: ../common.yaml#/schemas/Amount}
               description: {type: string}
               reusable: {type: boolean, description: Whether it can be paid more than once.}
               expires_on: {type: string, format: date}
@@ -83,13 +83,13 @@ links_by_id:
       '200':
         description: OK
         content: {application/json: {schema: {$ref: '#/schemas/PaymentLink'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
   delete:
     operationId: delete_payment_link
     tags: [Payment links]
     x-source: docs
     summary: Delete a payment link
-    responses: {'204': {description: Done}, 4XX: {$ref: ../shared.yaml#/responses/Error}}
+    responses: {'204': {description: Done}, 4XX: {$ref: ../common.yaml#/responses/Error}}
 
 saved_cards:
   get:
@@ -101,7 +101,7 @@ saved_cards:
     parameters:
       - name: env
         in: query
-        schema: {$ref: ../shared.yaml#/schemas/Environment}
+        schema: {$ref: ../common.yaml#/schemas/Environment}
       - {name: customer_email, in: query, schema: {type: string}}
     responses:
       '200':
@@ -111,11 +111,11 @@ saved_cards:
             schema:
               type: object
               properties: {data: {type: array, items: {$ref: '#/schemas/SavedCard'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 saved_cards_by_id:
   parameters:
-    - {$ref: ../shared.yaml#/parameters/Id}
+    - {$ref: ../common.yaml#/parameters/Id}
   get:
     operationId: get_saved_card
     tags: [Saved cards]
@@ -125,13 +125,13 @@ saved_cards_by_id:
       '200':
         description: OK
         content: {application/json: {schema: {$ref: '#/schemas/SavedCard'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
   delete:
     operationId: delete_saved_card
     tags: [Saved cards]
     x-source: assumed
     summary: Delete a saved card
-    responses: {'204': {description: Done}, 4XX: {$ref: ../shared.yaml#/responses/Error}}
+    responses: {'204': {description: Done}, 4XX: {$ref: ../common.yaml#/responses/Error}}
 
 products:
   get:
@@ -147,7 +147,7 @@ products:
             schema:
               type: object
               properties: {data: {type: array, items: {$ref: '#/schemas/Product'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
   post:
     operationId: create_product
     tags: [Products]
@@ -162,19 +162,19 @@ products:
             required: [name, amount, currency]
             properties:
               name: {type: string}
-              amount: {$ref: ../shared.yaml#/schemas/Amount}
-              currency: {$ref: ../shared.yaml#/schemas/Currency}
+              amount: {$ref: ../common.yaml#/schemas/Amount}
+              currency: {$ref: ../common.yaml#/schemas/Currency}
               description: {type: string}
               is_active: {type: boolean}
     responses:
       '201':
         description: Created
         content: {application/json: {schema: {$ref: '#/schemas/Product'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 products_by_id:
   parameters:
-    - {$ref: ../shared.yaml#/parameters/Id}
+    - {$ref: ../common.yaml#/parameters/Id}
   get:
     operationId: get_product
     tags: [Products]
@@ -184,16 +184,16 @@ products_by_id:
       '200':
         description: OK
         content: {application/json: {schema: {$ref: '#/schemas/Product'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 schemas:
   PaymentLink:
     type: object
     properties:
       id: {type: integer}
-      amount: {$ref: ../shared.yaml#/schemas/Amount}
-      currency: {$ref: ../shared.yaml#/schemas/Currency}
-      env: {$ref: ../shared.yaml#/schemas/Environment}
+      amount: {$ref: ../common.yaml#/schemas/Amount}
+      currency: {$ref: ../common.yaml#/schemas/Currency}
+      env: {$ref: ../common.yaml#/schemas/Environment}
       description: {type: string}
       reusable: {type: boolean}
       expires_on: {type: string, format: date}
@@ -207,13 +207,13 @@ schemas:
       brand: {type: string}
       last4: {type: string}
       expiry: {type: string}
-      env: {$ref: ../shared.yaml#/schemas/Environment}
+      env: {$ref: ../common.yaml#/schemas/Environment}
   Product:
     type: object
     properties:
       id: {type: integer}
       name: {type: string}
-      amount: {$ref: ../shared.yaml#/schemas/Amount}
-      currency: {$ref: ../shared.yaml#/schemas/Currency}
+      amount: {$ref: ../common.yaml#/schemas/Amount}
+      currency: {$ref: ../common.yaml#/schemas/Currency}
       description: {type: string}
       is_active: {type: boolean}

@@ -15,7 +15,7 @@ currencies:
             schema:
               type: object
               properties: {data: {type: array, items: {$ref: '#/schemas/Currency'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 crypto_currencies:
   get:
@@ -28,7 +28,7 @@ crypto_currencies:
       - name: env
         in: query
         required: true
-        schema: {$ref: ../shared.yaml#/schemas/Environment}
+        schema: {$ref: ../common.yaml#/schemas/Environment}
     responses:
       '200':
         description: OK
@@ -43,11 +43,11 @@ crypto_currencies:
                     type: object
                     properties:
                       id: {type: integer}
-                      code: {$ref: ../shared.yaml#/schemas/Currency}
+                      code: {$ref: ../common.yaml#/schemas/Currency}
                       network: {type: string}
                       decimals: {type: integer}
-                      env: {$ref: ../shared.yaml#/schemas/Environment}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+                      env: {$ref: ../common.yaml#/schemas/Environment}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 fx_rates:
   get:
@@ -59,9 +59,9 @@ fx_rates:
     parameters:
       - name: env
         in: query
-        schema: {$ref: ../shared.yaml#/schemas/Environment}
-      - {name: base, in: query, schema: {$ref: ../shared.yaml#/schemas/Currency}}
-      - {name: quote, in: query, schema: {$ref: ../shared.yaml#/schemas/Currency}}
+        schema: {$ref: ../common.yaml#/schemas/Environment}
+      - {name: base, in: query, schema: {$ref: ../common.yaml#/schemas/Currency}}
+      - {name: quote, in: query, schema: {$ref: ../common.yaml#/schemas/Currency}}
     responses:
       '200':
         description: OK
@@ -70,7 +70,7 @@ fx_rates:
             schema:
               type: object
               properties: {data: {type: array, items: {$ref: '#/schemas/FxRate'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
   post:
     operationId: create_fx_rate
     tags: [FX rates]
@@ -85,22 +85,22 @@ fx_rates:
             type: object
             required: [base, quote, env, rate]
             properties:
-              base: {$ref: ../shared.yaml#/schemas/Currency}
-              quote: {$ref: ../shared.yaml#/schemas/Currency}
-              env: {$ref: ../shared.yaml#/schemas/Environment}
+              base: {$ref: ../common.yaml#/schemas/Currency}
+              quote: {$ref: ../common.yaml#/schemas/Currency}
+              env: {$ref: ../common.yaml#/schemas/Environment}
               rate:
-                $ref: ../shared.yaml#/schemas/Decimal
+                $ref: ../common.yaml#/schemas/Decimal
                 description: Major units of quote for one of base.
-              markup_percent: {$ref: ../shared.yaml#/schemas/Decimal}
+              markup_percent: {$ref: ../common.yaml#/schemas/Decimal}
     responses:
       '201':
         description: Created
         content: {application/json: {schema: {$ref: '#/schemas/FxRate'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 fx_rates_by_id:
   parameters:
-    - {$ref: ../shared.yaml#/parameters/Id}
+    - {$ref: ../common.yaml#/parameters/Id}
   get:
     operationId: get_fx_rate
     tags: [FX rates]
@@ -110,7 +110,7 @@ fx_rates_by_id:
       '200':
         description: OK
         content: {application/json: {schema: {$ref: '#/schemas/FxRate'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
   put:
     operationId: update_fx_rate
     tags: [FX rates]
@@ -125,35 +125,35 @@ fx_rates_by_id:
             type: object
             properties:
               rate:
-                $ref: ../shared.yaml#/schemas/Decimal
+                $ref: ../common.yaml#/schemas/Decimal
                 description: Major units of quote for one of base.
-              markup_percent: {$ref: ../shared.yaml#/schemas/Decimal}
+              markup_percent: {$ref: ../common.yaml#/schemas/Decimal}
     responses:
       '200':
         description: OK
         content: {application/json: {schema: {$ref: '#/schemas/FxRate'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
   delete:
     operationId: delete_fx_rate
     tags: [FX rates]
     x-source: assumed
     summary: Delete an FX rate
-    responses: {'204': {description: Done}, 4XX: {$ref: ../shared.yaml#/responses/Error}}
+    responses: {'204': {description: Done}, 4XX: {$ref: ../common.yaml#/responses/Error}}
 
 schemas:
   Currency:
     type: object
     properties:
       id: {type: integer}
-      code: {$ref: ../shared.yaml#/schemas/Currency}
+      code: {$ref: ../common.yaml#/schemas/Currency}
       name: {type: string}
       exponent: {type: integer, description: How many decimal places it has.}
   FxRate:
     type: object
     properties:
       id: {type: integer}
-      base: {$ref: ../shared.yaml#/schemas/Currency}
-      quote: {$ref: ../shared.yaml#/schemas/Currency}
-      env: {$ref: ../shared.yaml#/schemas/Environment}
-      rate: {$ref: ../shared.yaml#/schemas/Decimal}
-      markup_percent: {$ref: ../shared.yaml#/schemas/Decimal}
+      base: {$ref: ../common.yaml#/schemas/Currency}
+      quote: {$ref: ../common.yaml#/schemas/Currency}
+      env: {$ref: ../common.yaml#/schemas/Environment}
+      rate: {$ref: ../common.yaml#/schemas/Decimal}
+      markup_percent: {$ref: ../common.yaml#/schemas/Decimal}

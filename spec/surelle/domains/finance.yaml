@@ -10,10 +10,10 @@ wallets:
     parameters:
       - name: env
         in: query
-        schema: {$ref: ../shared.yaml#/schemas/Environment}
+        schema: {$ref: ../common.yaml#/schemas/Environment}
       - name: currency
         in: query
-        schema: {$ref: ../shared.yaml#/schemas/Currency}
+        schema: {$ref: ../common.yaml#/schemas/Currency}
       - {name: partner_id, in: query, schema: {type: integer}}
     responses:
       '200':
@@ -23,11 +23,11 @@ wallets:
             schema:
               type: object
               properties: {data: {type: array, items: {$ref: '#/schemas/Wallet'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 wallets_by_id:
   parameters:
-    - {$ref: ../shared.yaml#/parameters/Id}
+    - {$ref: ../common.yaml#/parameters/Id}
   get:
     operationId: get_wallet
     tags: [Wallets]
@@ -37,11 +37,11 @@ wallets_by_id:
       '200':
         description: OK
         content: {application/json: {schema: {$ref: '#/schemas/Wallet'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 wallets_by_id_balance:
   parameters:
-    - {$ref: ../shared.yaml#/parameters/Id}
+    - {$ref: ../common.yaml#/parameters/Id}
   get:
     operationId: get_wallet_balance
     tags: [Wallets]
@@ -56,10 +56,10 @@ wallets_by_id_balance:
               type: object
               properties:
                 wallet_id: {type: integer}
-                balance: {$ref: ../shared.yaml#/schemas/Amount}
-                currency: {$ref: ../shared.yaml#/schemas/Currency}
-                env: {$ref: ../shared.yaml#/schemas/Environment}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+                balance: {$ref: ../common.yaml#/schemas/Amount}
+                currency: {$ref: ../common.yaml#/schemas/Currency}
+                env: {$ref: ../common.yaml#/schemas/Environment}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 wallets_transfers:
   post:
@@ -78,9 +78,9 @@ wallets_transfers:
             properties:
               from_wallet_id: {type: integer}
               to_wallet_id: {type: integer}
-              amount: {$ref: ../shared.yaml#/schemas/Amount}
-              currency: {$ref: ../shared.yaml#/schemas/Currency}
-              env: {$ref: ../shared.yaml#/schemas/Environment}
+              amount: {$ref: ../common.yaml#/schemas/Amount}
+              currency: {$ref: ../common.yaml#/schemas/Currency}
+              env: {$ref: ../common.yaml#/schemas/Environment}
     responses:
       '201':
         description: Created
@@ -89,7 +89,7 @@ wallets_transfers:
             schema:
               type: object
               properties: {data: {type: array, items: {$ref: '#/schemas/LedgerEntry'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 ledger_entries:
   get:
@@ -101,10 +101,10 @@ ledger_entries:
     parameters:
       - name: env
         in: query
-        schema: {$ref: ../shared.yaml#/schemas/Environment}
+        schema: {$ref: ../common.yaml#/schemas/Environment}
       - {name: wallet_id, in: query, schema: {type: integer}}
-      - {$ref: ../shared.yaml#/parameters/Limit}
-      - {$ref: ../shared.yaml#/parameters/Cursor}
+      - {$ref: ../common.yaml#/parameters/Limit}
+      - {$ref: ../common.yaml#/parameters/Cursor}
     responses:
       '200':
         description: OK
@@ -114,8 +114,8 @@ ledger_entries:
               type: object
               properties:
                 data: {type: array, items: {$ref: '#/schemas/LedgerEntry'}}
-                cursor: {$ref: ../shared.yaml#/schemas/Cursor}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+                cursor: {$ref: ../common.yaml#/schemas/Cursor}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 cards:
   get:
@@ -127,7 +127,7 @@ cards:
     parameters:
       - name: env
         in: query
-        schema: {$ref: ../shared.yaml#/schemas/Environment}
+        schema: {$ref: ../common.yaml#/schemas/Environment}
       - {name: wallet_id, in: query, schema: {type: integer}}
       - name: status
         in: query
@@ -140,11 +140,11 @@ cards:
             schema:
               type: object
               properties: {data: {type: array, items: {$ref: '#/schemas/Card'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 cards_by_id:
   parameters:
-    - {$ref: ../shared.yaml#/parameters/Id}
+    - {$ref: ../common.yaml#/parameters/Id}
   get:
     operationId: get_card
     tags: [Cards]
@@ -154,11 +154,11 @@ cards_by_id:
       '200':
         description: OK
         content: {application/json: {schema: {$ref: '#/schemas/Card'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 cards_by_id_block:
   parameters:
-    - {$ref: ../shared.yaml#/parameters/Id}
+    - {$ref: ../common.yaml#/parameters/Id}
   post:
     operationId: block_card
     tags: [Cards]
@@ -168,11 +168,11 @@ cards_by_id_block:
       '200':
         description: OK
         content: {application/json: {schema: {$ref: '#/schemas/Card'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 cards_by_id_unblock:
   parameters:
-    - {$ref: ../shared.yaml#/parameters/Id}
+    - {$ref: ../common.yaml#/parameters/Id}
   post:
     operationId: unblock_card
     tags: [Cards]
@@ -182,7 +182,7 @@ cards_by_id_unblock:
       '200':
         description: OK
         content: {application/json: {schema: {$ref: '#/schemas/Card'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 invoices:
   get:
@@ -194,13 +194,13 @@ invoices:
     parameters:
       - name: env
         in: query
-        schema: {$ref: ../shared.yaml#/schemas/Environment}
+        schema: {$ref: ../common.yaml#/schemas/Environment}
       - {name: partner_id, in: query, schema: {type: integer}}
       - name: status
         in: query
         schema: {type: string, enum: [open, paid]}
-      - {$ref: ../shared.yaml#/parameters/Limit}
-      - {$ref: ../shared.yaml#/parameters/Cursor}
+      - {$ref: ../common.yaml#/parameters/Limit}
+      - {$ref: ../common.yaml#/parameters/Cursor}
     responses:
       '200':
         description: OK
@@ -210,8 +210,8 @@ invoices:
               type: object
               properties:
                 data: {type: array, items: {$ref: '#/schemas/Invoice'}}
-                cursor: {$ref: ../shared.yaml#/schemas/Cursor}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+                cursor: {$ref: ../common.yaml#/schemas/Cursor}
+      4XX: {$ref: ../common.yaml#/responses/Error}
   post:
     operationId: create_invoice
     tags: [Invoices]
@@ -227,20 +227,20 @@ invoices:
             required: [partner_id, amount, currency, env]
             properties:
               partner_id: {type: integer}
-              amount: {$ref: ../shared.yaml#/schemas/Amount}
-              currency: {$ref: ../shared.yaml#/schemas/Currency}
-              env: {$ref: ../shared.yaml#/schemas/Environment}
+              amount: {$ref: ../common.yaml#/schemas/Amount}
+              currency: {$ref: ../common.yaml#/schemas/Currency}
+              env: {$ref: ../common.yaml#/schemas/Environment}
               description: {type: string}
               due_on: {type: string, format: date}
     responses:
       '201':
         description: Created
         content: {application/json: {schema: {$ref: '#/schemas/Invoice'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 invoices_by_id:
   parameters:
-    - {$ref: ../shared.yaml#/parameters/Id}
+    - {$ref: ../common.yaml#/parameters/Id}
   get:
     operationId: get_invoice
     tags: [Invoices]
@@ -250,7 +250,7 @@ invoices_by_id:
       '200':
         description: OK
         content: {application/json: {schema: {$ref: '#/schemas/Invoice'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 audit_log:
   get:
@@ -261,8 +261,8 @@ audit_log:
     description: Who changed what in the organization, newest first.
     parameters:
       - {name: actor, in: query, schema: {type: string}}
-      - {$ref: ../shared.yaml#/parameters/Limit}
-      - {$ref: ../shared.yaml#/parameters/Cursor}
+      - {$ref: ../common.yaml#/parameters/Limit}
+      - {$ref: ../common.yaml#/parameters/Cursor}
     responses:
       '200':
         description: OK
@@ -272,8 +272,8 @@ audit_log:
               type: object
               properties:
                 data: {type: array, items: {$ref: '#/schemas/AuditEvent'}}
-                cursor: {$ref: ../shared.yaml#/schemas/Cursor}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+                cursor: {$ref: ../common.yaml#/schemas/Cursor}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 schemas:
   Wallet:
@@ -282,18 +282,18 @@ schemas:
       id: {type: integer}
       name: {type: string}
       partner_id: {type: integer}
-      balance: {$ref: ../shared.yaml#/schemas/Amount}
-      currency: {$ref: ../shared.yaml#/schemas/Currency}
-      env: {$ref: ../shared.yaml#/schemas/Environment}
+      balance: {$ref: ../common.yaml#/schemas/Amount}
+      currency: {$ref: ../common.yaml#/schemas/Currency}
+      env: {$ref: ../common.yaml#/schemas/Environment}
   LedgerEntry:
     type: object
     properties:
       id: {type: integer}
       wallet_id: {type: integer}
       direction: {type: string, enum: [debit, credit]}
-      amount: {$ref: ../shared.yaml#/schemas/Amount}
-      currency: {$ref: ../shared.yaml#/schemas/Currency}
-      env: {$ref: ../shared.yaml#/schemas/Environment}
+      amount: {$ref: ../common.yaml#/schemas/Amount}
+      currency: {$ref: ../common.yaml#/schemas/Currency}
+      env: {$ref: ../common.yaml#/schemas/Environment}
       created_at: {type: string}
   Card:
     type: object
@@ -303,15 +303,15 @@ schemas:
       holder: {type: string}
       last4: {type: string}
       status: {type: string, enum: [active, blocked]}
-      env: {$ref: ../shared.yaml#/schemas/Environment}
+      env: {$ref: ../common.yaml#/schemas/Environment}
   Invoice:
     type: object
     properties:
       id: {type: integer}
       partner_id: {type: integer}
-      amount: {$ref: ../shared.yaml#/schemas/Amount}
-      currency: {$ref: ../shared.yaml#/schemas/Currency}
-      env: {$ref: ../shared.yaml#/schemas/Environment}
+      amount: {$ref: ../common.yaml#/schemas/Amount}
+      currency: {$ref: ../common.yaml#/schemas/Currency}
+      env: {$ref: ../common.yaml#/schemas/Environment}
       description: {type: string}
       due_on: {type: string, format: date}
       status: {type: string, enum: [open, paid]}

@@ -17,11 +17,11 @@ marketplace_modules:
             schema:
               type: object
               properties: {data: {type: array, items: {$ref: '#/schemas/Module'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 marketplace_modules_by_id:
   parameters:
-    - {$ref: ../shared.yaml#/parameters/Code}
+    - {$ref: ../common.yaml#/parameters/Code}
   get:
     operationId: get_module
     tags: [Marketplace]
@@ -31,11 +31,11 @@ marketplace_modules_by_id:
       '200':
         description: OK
         content: {application/json: {schema: {$ref: '#/schemas/Module'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 marketplace_modules_by_id_activate:
   parameters:
-    - {$ref: ../shared.yaml#/parameters/Code}
+    - {$ref: ../common.yaml#/parameters/Code}
   post:
     operationId: activate_module
     tags: [Marketplace]
@@ -45,11 +45,11 @@ marketplace_modules_by_id_activate:
       '200':
         description: OK
         content: {application/json: {schema: {$ref: '#/schemas/Module'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 marketplace_modules_by_id_deactivate:
   parameters:
-    - {$ref: ../shared.yaml#/parameters/Code}
+    - {$ref: ../common.yaml#/parameters/Code}
   post:
     operationId: deactivate_module
     tags: [Marketplace]
@@ -59,7 +59,7 @@ marketplace_modules_by_id_deactivate:
       '200':
         description: OK
         content: {application/json: {schema: {$ref: '#/schemas/Module'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 pricing_plans:
   get:
@@ -78,7 +78,7 @@ pricing_plans:
             schema:
               type: object
               properties: {data: {type: array, items: {$ref: '#/schemas/PricingPlan'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
   post:
     operationId: create_pricing_plan
     tags: [Pricing plans]
@@ -94,21 +94,21 @@ pricing_plans:
             required: [name, currency, fee_percent]
             properties:
               name: {type: string}
-              currency: {$ref: ../shared.yaml#/schemas/Currency}
+              currency: {$ref: ../common.yaml#/schemas/Currency}
               fee_percent:
-                $ref: ../shared.yaml#/schemas/Decimal
+                $ref: ../common.yaml#/schemas/Decimal
                 description: The share of each payment, such as 2.5.
-              fixed_amount: {$ref: ../shared.yaml#/schemas/Amount}
+              fixed_amount: {$ref: ../common.yaml#/schemas/Amount}
               is_active: {type: boolean}
     responses:
       '201':
         description: Created
         content: {application/json: {schema: {$ref: '#/schemas/PricingPlan'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 pricing_plans_by_id:
   parameters:
-    - {$ref: ../shared.yaml#/parameters/Id}
+    - {$ref: ../common.yaml#/parameters/Id}
   get:
     operationId: get_pricing_plan
     tags: [Pricing plans]
@@ -118,7 +118,7 @@ pricing_plans_by_id:
       '200':
         description: OK
         content: {application/json: {schema: {$ref: '#/schemas/PricingPlan'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
   put:
     operationId: update_pricing_plan
     tags: [Pricing plans]
@@ -134,15 +134,15 @@ pricing_plans_by_id:
             properties:
               name: {type: string}
               fee_percent:
-                $ref: ../shared.yaml#/schemas/Decimal
+                $ref: ../common.yaml#/schemas/Decimal
                 description: The share of each payment, such as 2.5.
-              fixed_amount: {$ref: ../shared.yaml#/schemas/Amount}
+              fixed_amount: {$ref: ../common.yaml#/schemas/Amount}
               is_active: {type: boolean}
     responses:
       '200':
         description: OK
         content: {application/json: {schema: {$ref: '#/schemas/PricingPlan'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 schemas:
   Module:
@@ -153,7 +153,7 @@ schemas:
     properties:
       id: {type: integer}
       name: {type: string}
-      currency: {$ref: ../shared.yaml#/schemas/Currency}
-      fee_percent: {$ref: ../shared.yaml#/schemas/Decimal}
-      fixed_amount: {$ref: ../shared.yaml#/schemas/Amount}
+      currency: {$ref: ../common.yaml#/schemas/Currency}
+      fee_percent: {$ref: ../common.yaml#/schemas/Decimal}
+      fixed_amount: {$ref: ../common.yaml#/schemas/Amount}
       is_active: {type: boolean}

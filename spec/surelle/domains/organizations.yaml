@@ -2,7 +2,7 @@
 
 organizations_own:
   parameters:
-    - {$ref: ../shared.yaml#/parameters/OrganizationId}
+    - {$ref: ../common.yaml#/parameters/OrganizationId}
   get:
     operationId: get_organization
     tags: [Organizations]
@@ -12,7 +12,7 @@ organizations_own:
       '200':
         description: OK
         content: {application/json: {schema: {$ref: '#/schemas/Organization'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
   put:
     operationId: update_organization
     tags: [Organizations]
@@ -32,11 +32,11 @@ organizations_own:
       '200':
         description: OK
         content: {application/json: {schema: {$ref: '#/schemas/Organization'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 organizations_own_members:
   parameters:
-    - {$ref: ../shared.yaml#/parameters/OrganizationId}
+    - {$ref: ../common.yaml#/parameters/OrganizationId}
   get:
     operationId: list_members
     tags: [Organizations]
@@ -55,7 +55,7 @@ organizations_own_members:
             schema:
               type: object
               properties: {data: {type: array, items: {$ref: '#/schemas/Member'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
   post:
     operationId: create_member
     tags: [Organizations]
@@ -76,12 +76,12 @@ organizations_own_members:
       '201':
         description: Created
         content: {application/json: {schema: {$ref: '#/schemas/Member'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 organizations_own_members_by_id:
   parameters:
-    - {$ref: ../shared.yaml#/parameters/OrganizationId}
-    - {$ref: ../shared.yaml#/parameters/Id}
+    - {$ref: ../common.yaml#/parameters/OrganizationId}
+    - {$ref: ../common.yaml#/parameters/Id}
   get:
     operationId: get_member
     tags: [Organizations]
@@ -91,7 +91,7 @@ organizations_own_members_by_id:
       '200':
         description: OK
         content: {application/json: {schema: {$ref: '#/schemas/Member'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
   put:
     operationId: update_member
     tags: [Organizations]
@@ -109,13 +109,13 @@ organizations_own_members_by_id:
       '200':
         description: OK
         content: {application/json: {schema: {$ref: '#/schemas/Member'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
   delete:
     operationId: delete_member
     tags: [Organizations]
     x-source: assumed
     summary: Delete a member
-    responses: {'204': {description: Done}, 4XX: {$ref: ../shared.yaml#/responses/Error}}
+    responses: {'204': {description: Done}, 4XX: {$ref: ../common.yaml#/responses/Error}}
 
 clients:
   get:
@@ -135,7 +135,7 @@ clients:
             schema:
               type: object
               properties: {data: {type: array, items: {$ref: '#/schemas/Client'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
   post:
     operationId: create_client
     tags: [Clients]
@@ -158,11 +158,11 @@ clients:
       '201':
         description: Created
         content: {application/json: {schema: {$ref: '#/schemas/Client'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 clients_by_id:
   parameters:
-    - {$ref: ../shared.yaml#/parameters/Id}
+    - {$ref: ../common.yaml#/parameters/Id}
   get:
     operationId: get_client
     tags: [Clients]
@@ -172,7 +172,7 @@ clients_by_id:
       '200':
         description: OK
         content: {application/json: {schema: {$ref: '#/schemas/Client'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
   put:
     operationId: update_client
     tags: [Clients]
@@ -194,7 +194,7 @@ clients_by_id:
       '200':
         description: OK
         content: {application/json: {schema: {$ref: '#/schemas/Client'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 partners:
   get:
@@ -213,7 +213,7 @@ partners:
             schema:
               type: object
               properties: {data: {type: array, items: {$ref: '#/schemas/Partner'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
   post:
     operationId: create_partner
     tags: [Partners]
@@ -237,11 +237,11 @@ partners:
       '201':
         description: Created
         content: {application/json: {schema: {$ref: '#/schemas/Partner'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 partners_by_id:
   parameters:
-    - {$ref: ../shared.yaml#/parameters/Id}
+    - {$ref: ../common.yaml#/parameters/Id}
   get:
     operationId: get_partner
     tags: [Partners]
@@ -251,7 +251,7 @@ partners_by_id:
       '200':
         description: OK
         content: {application/json: {schema: {$ref: '#/schemas/Partner'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
   put:
     operationId: update_partner
     tags: [Partners]
@@ -273,7 +273,7 @@ partners_by_id:
       '200':
         description: OK
         content: {application/json: {schema: {$ref: '#/schemas/Partner'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 admin_organizations:
   get:
@@ -290,11 +290,11 @@ admin_organizations:
             schema:
               type: object
               properties: {data: {type: array, items: {$ref: '#/schemas/Organization'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 admin_organizations_by_id:
   parameters:
-    - {$ref: ../shared.yaml#/parameters/Code}
+    - {$ref: ../common.yaml#/parameters/Code}
   put:
     operationId: admin_update_organization
     tags: [Admin]
@@ -314,7 +314,7 @@ admin_organizations_by_id:
       '200':
         description: OK
         content: {application/json: {schema: {$ref: '#/schemas/Organization'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 admin_nodes:
   get:
@@ -331,7 +331,7 @@ admin_nodes:
             schema:
               type: object
               properties: {data: {type: array, items: {$ref: '#/schemas/Node'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 schemas:
   Organization:

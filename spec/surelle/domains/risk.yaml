@@ -10,7 +10,7 @@ limits:
     parameters:
       - name: env
         in: query
-        schema: {$ref: ../shared.yaml#/schemas/Environment}
+        schema: {$ref: ../common.yaml#/schemas/Environment}
       - {name: terminal_id, in: query, schema: {type: integer}}
     responses:
       '200':
@@ -20,7 +20,7 @@ limits:
             schema:
               type: object
               properties: {data: {type: array, items: {$ref: '#/schemas/Limit'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
   post:
     operationId: create_limit
     tags: [Limits]
@@ -37,20 +37,20 @@ limits:
             properties:
               name: {type: string}
               period: {type: string, enum: [transaction, day, month]}
-              max_amount: {$ref: ../shared.yaml#/schemas/Amount}
-              currency: {$ref: ../shared.yaml#/schemas/Currency}
-              env: {$ref: ../shared.yaml#/schemas/Environment}
+              max_amount: {$ref: ../common.yaml#/schemas/Amount}
+              currency: {$ref: ../common.yaml#/schemas/Currency}
+              env: {$ref: ../common.yaml#/schemas/Environment}
               terminal_id: {type: integer, description: By default every terminal.}
               is_active: {type: boolean}
     responses:
       '201':
         description: Created
         content: {application/json: {schema: {$ref: '#/schemas/Limit'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 limits_by_id:
   parameters:
-    - {$ref: ../shared.yaml#/parameters/Id}
+    - {$ref: ../common.yaml#/parameters/Id}
   get:
     operationId: get_limit
     tags: [Limits]
@@ -60,7 +60,7 @@ limits_by_id:
       '200':
         description: OK
         content: {application/json: {schema: {$ref: '#/schemas/Limit'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
   put:
     operationId: update_limit
     tags: [Limits]
@@ -76,20 +76,20 @@ limits_by_id:
             properties:
               name: {type: string}
               period: {type: string, enum: [transaction, day, month]}
-              max_amount: {$ref: ../shared.yaml#/schemas/Amount}
+              max_amount: {$ref: ../common.yaml#/schemas/Amount}
               terminal_id: {type: integer, description: By default every terminal.}
               is_active: {type: boolean}
     responses:
       '200':
         description: OK
         content: {application/json: {schema: {$ref: '#/schemas/Limit'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
   delete:
     operationId: delete_limit
     tags: [Limits]
     x-source: assumed
     summary: Delete a limit
-    responses: {'204': {description: Done}, 4XX: {$ref: ../shared.yaml#/responses/Error}}
+    responses: {'204': {description: Done}, 4XX: {$ref: ../common.yaml#/responses/Error}}
 
 blacklist:
   get:
@@ -111,7 +111,7 @@ blacklist:
             schema:
               type: object
               properties: {data: {type: array, items: {$ref: '#/schemas/BlacklistEntry'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
   post:
     operationId: create_blacklist_entry
     tags: [Blacklists]
@@ -133,17 +133,17 @@ blacklist:
       '201':
         description: Created
         content: {application/json: {schema: {$ref: '#/schemas/BlacklistEntry'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 blacklist_by_id:
   parameters:
-    - {$ref: ../shared.yaml#/parameters/Id}
+    - {$ref: ../common.yaml#/parameters/Id}
   delete:
     operationId: delete_blacklist_entry
     tags: [Blacklists]
     x-source: assumed
     summary: Delete a blacklist entry
-    responses: {'204': {description: Done}, 4XX: {$ref: ../shared.yaml#/responses/Error}}
+    responses: {'204': {description: Done}, 4XX: {$ref: ../common.yaml#/responses/Error}}
 
 antifraud_aggregates:
   get:
@@ -154,7 +154,7 @@ antifraud_aggregates:
     parameters:
       - name: env
         in: query
-        schema: {$ref: ../shared.yaml#/schemas/Environment}
+        schema: {$ref: ../common.yaml#/schemas/Environment}
     responses:
       '200':
         description: OK
@@ -171,7 +171,7 @@ antifraud_aggregates:
                       email: {type: string}
                       attempts: {type: integer}
                       declines: {type: integer}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 disputes:
   get:
@@ -192,11 +192,11 @@ disputes:
             schema:
               type: object
               properties: {data: {type: array, items: {$ref: '#/schemas/Dispute'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 disputes_by_id:
   parameters:
-    - {$ref: ../shared.yaml#/parameters/Id}
+    - {$ref: ../common.yaml#/parameters/Id}
   get:
     operationId: get_dispute
     tags: [Disputes]
@@ -206,7 +206,7 @@ disputes_by_id:
       '200':
         description: OK
         content: {application/json: {schema: {$ref: '#/schemas/Dispute'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 schemas:
   Limit:
@@ -215,9 +215,9 @@ schemas:
       id: {type: integer}
       name: {type: string}
       period: {type: string, enum: [transaction, day, month]}
-      max_amount: {$ref: ../shared.yaml#/schemas/Amount}
-      currency: {$ref: ../shared.yaml#/schemas/Currency}
-      env: {$ref: ../shared.yaml#/schemas/Environment}
+      max_amount: {$ref: ../common.yaml#/schemas/Amount}
+      currency: {$ref: ../common.yaml#/schemas/Currency}
+      env: {$ref: ../common.yaml#/schemas/Environment}
       terminal_id: {type: integer}
       is_active: {type: boolean}
   BlacklistEntry:
@@ -234,6 +234,6 @@ schemas:
       transaction_id: {type: string}
       reason: {type: string}
       status: {type: string, enum: [open, won, lost]}
-      amount: {$ref: ../shared.yaml#/schemas/Amount}
-      currency: {$ref: ../shared.yaml#/schemas/Currency}
-      env: {$ref: ../shared.yaml#/schemas/Environment}
+      amount: {$ref: ../common.yaml#/schemas/Amount}
+      currency: {$ref: ../common.yaml#/schemas/Currency}
+      env: {$ref: ../common.yaml#/schemas/Environment}

@@ -33,14 +33,14 @@ session:
               properties:
                 token: {type: string}
                 expire_at: {type: integer, description: Unix seconds.}
-      '428': {$ref: ../shared.yaml#/responses/Error}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      '428': {$ref: ../common.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
   delete:
     operationId: delete_session
     tags: [Session]
     x-source: docs
     summary: Sign out
-    responses: {'204': {description: Done}, 4XX: {$ref: ../shared.yaml#/responses/Error}}
+    responses: {'204': {description: Done}, 4XX: {$ref: ../common.yaml#/responses/Error}}
 
 my_organizations:
   get:
@@ -61,7 +61,7 @@ my_organizations:
                   items:
                     type: object
                     properties: {id: {type: string}, name: {type: string}, role: {type: string}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 health:
   get:
@@ -78,4 +78,4 @@ health:
             schema:
               type: object
               properties: {core_status: {type: string}, appversion: {type: string}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}

@@ -10,7 +10,7 @@ terminal:
     parameters:
       - name: env
         in: query
-        schema: {$ref: ../shared.yaml#/schemas/Environment}
+        schema: {$ref: ../common.yaml#/schemas/Environment}
       - {name: partner_id, in: query, schema: {type: integer}}
       - {name: provider, in: query, schema: {type: string}}
       - {name: is_active, in: query, schema: {type: boolean}}
@@ -22,7 +22,7 @@ terminal:
             schema:
               type: object
               properties: {data: {type: array, items: {$ref: '#/schemas/Terminal'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
   post:
     operationId: create_terminal
     tags: [Terminals]
@@ -41,7 +41,7 @@ terminal:
               partner_id: {type: integer}
               provider: {type: string}
               type: {type: string, enum: [payment, payout]}
-              env: {$ref: ../shared.yaml#/schemas/Environment}
+              env: {$ref: ../common.yaml#/schemas/Environment}
               is_active: {type: boolean}
               provider_params: {type: object, description: The provider's credentials.}
               notify_url: {type: string, format: uri}
@@ -49,11 +49,11 @@ terminal:
       '201':
         description: Created
         content: {application/json: {schema: {$ref: '#/schemas/Terminal'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 terminal_by_id:
   parameters:
-    - {$ref: ../shared.yaml#/parameters/Id}
+    - {$ref: ../common.yaml#/parameters/Id}
   get:
     operationId: get_terminal
     tags: [Terminals]
@@ -63,7 +63,7 @@ terminal_by_id:
       '200':
         description: OK
         content: {application/json: {schema: {$ref: '#/schemas/Terminal'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
   put:
     operationId: update_terminal
     tags: [Terminals]
@@ -85,14 +85,14 @@ terminal_by_id:
       '200':
         description: OK
         content: {application/json: {schema: {$ref: '#/schemas/Terminal'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
   delete:
     operationId: delete_terminal
     tags: [Terminals]
     x-source: assumed
     summary: Delete a terminal
     description: Refused while a routing rule or a limit names the terminal.
-    responses: {'204': {description: Done}, 4XX: {$ref: ../shared.yaml#/responses/Error}}
+    responses: {'204': {description: Done}, 4XX: {$ref: ../common.yaml#/responses/Error}}
 
 providers:
   get:
@@ -109,11 +109,11 @@ providers:
             schema:
               type: object
               properties: {data: {type: array, items: {$ref: '#/schemas/Provider'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 providers_by_id:
   parameters:
-    - {$ref: ../shared.yaml#/parameters/Code}
+    - {$ref: ../common.yaml#/parameters/Code}
   get:
     operationId: get_provider
     tags: [Providers]
@@ -123,7 +123,7 @@ providers_by_id:
       '200':
         description: OK
         content: {application/json: {schema: {$ref: '#/schemas/Provider'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 routing_rules:
   get:
@@ -135,7 +135,7 @@ routing_rules:
     parameters:
       - name: env
         in: query
-        schema: {$ref: ../shared.yaml#/schemas/Environment}
+        schema: {$ref: ../common.yaml#/schemas/Environment}
       - {name: terminal_id, in: query, schema: {type: integer}}
     responses:
       '200':
@@ -145,7 +145,7 @@ routing_rules:
             schema:
               type: object
               properties: {data: {type: array, items: {$ref: '#/schemas/RoutingRule'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
   post:
     operationId: create_routing_rule
     tags: [Routing]
@@ -162,21 +162,21 @@ routing_rules:
             properties:
               name: {type: string}
               terminal_id: {type: integer}
-              env: {$ref: ../shared.yaml#/schemas/Environment}
+              env: {$ref: ../common.yaml#/schemas/Environment}
               priority: {type: integer, description: Lowest is tried first.}
-              currency: {$ref: ../shared.yaml#/schemas/Currency}
-              min_amount: {$ref: ../shared.yaml#/schemas/Amount}
-              max_amount: {$ref: ../shared.yaml#/schemas/Amount}
+              currency: {$ref: ../common.yaml#/schemas/Currency}
+              min_amount: {$ref: ../common.yaml#/schemas/Amount}
+              max_amount: {$ref: ../common.yaml#/schemas/Amount}
               is_active: {type: boolean}
     responses:
       '201':
         description: Created
         content: {application/json: {schema: {$ref: '#/schemas/RoutingRule'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 routing_rules_by_id:
   parameters:
-    - {$ref: ../shared.yaml#/parameters/Id}
+    - {$ref: ../common.yaml#/parameters/Id}
   get:
     operationId: get_routing_rule
     tags: [Routing]
@@ -186,7 +186,7 @@ routing_rules_by_id:
       '200':
         description: OK
         content: {application/json: {schema: {$ref: '#/schemas/RoutingRule'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
   put:
     operationId: update_routing_rule
     tags: [Routing]
@@ -203,21 +203,21 @@ routing_rules_by_id:
               name: {type: string}
               terminal_id: {type: integer}
               priority: {type: integer, description: Lowest is tried first.}
-              currency: {$ref: ../shared.yaml#/schemas/Currency}
-              min_amount: {$ref: ../shared.yaml#/schemas/Amount}
-              max_amount: {$ref: ../shared.yaml#/schemas/Amount}
+              currency: {$ref: ../common.yaml#/schemas/Currency}
+              min_amount: {$ref: ../common.yaml#/schemas/Amount}
+              max_amount: {$ref: ../common.yaml#/schemas/Amount}
               is_active: {type: boolean}
     responses:
       '200':
         description: OK
         content: {application/json: {schema: {$ref: '#/schemas/RoutingRule'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
   delete:
     operationId: delete_routing_rule
     tags: [Routing]
     x-source: assumed
     summary: Delete a routing rule
-    responses: {'204': {description: Done}, 4XX: {$ref: ../shared.yaml#/responses/Error}}
+    responses: {'204': {description: Done}, 4XX: {$ref: ../common.yaml#/responses/Error}}
 
 routing_health:
   get:
@@ -228,7 +228,7 @@ routing_health:
     parameters:
       - name: env
         in: query
-        schema: {$ref: ../shared.yaml#/schemas/Environment}
+        schema: {$ref: ../common.yaml#/schemas/Environment}
     responses:
       '200':
         description: OK
@@ -244,10 +244,10 @@ routing_health:
                     properties:
                       terminal_id: {type: integer}
                       name: {type: string}
-                      env: {$ref: ../shared.yaml#/schemas/Environment}
+                      env: {$ref: ../common.yaml#/schemas/Environment}
                       state: {type: string, enum: [healthy, disabled, unrouted]}
                       active_rules: {type: integer}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 schemas:
   Terminal:
@@ -258,7 +258,7 @@ schemas:
       partner_id: {type: integer}
       provider: {type: string}
       type: {type: string, enum: [payment, payout]}
-      env: {$ref: ../shared.yaml#/schemas/Environment}
+      env: {$ref: ../common.yaml#/schemas/Environment}
       is_active: {type: boolean}
       provider_params: {type: object}
       notify_url: {type: string, format: uri}
@@ -278,9 +278,9 @@ schemas:
       id: {type: integer}
       name: {type: string}
       terminal_id: {type: integer}
-      env: {$ref: ../shared.yaml#/schemas/Environment}
+      env: {$ref: ../common.yaml#/schemas/Environment}
       priority: {type: integer}
-      currency: {$ref: ../shared.yaml#/schemas/Currency}
-      min_amount: {$ref: ../shared.yaml#/schemas/Amount}
-      max_amount: {$ref: ../shared.yaml#/schemas/Amount}
+      currency: {$ref: ../common.yaml#/schemas/Currency}
+      min_amount: {$ref: ../common.yaml#/schemas/Amount}
+      max_amount: {$ref: ../common.yaml#/schemas/Amount}
       is_active: {type: boolean}

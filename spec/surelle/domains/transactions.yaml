@@ -10,13 +10,13 @@ transactions:
     parameters:
       - name: env
         in: query
-        schema: {$ref: ../shared.yaml#/schemas/Environment}
+        schema: {$ref: ../common.yaml#/schemas/Environment}
       - name: status
         in: query
         description: Such as charged, rejected, failed or reversed.
         schema: {type: string}
-      - {$ref: ../shared.yaml#/parameters/Limit}
-      - {$ref: ../shared.yaml#/parameters/Cursor}
+      - {$ref: ../common.yaml#/parameters/Limit}
+      - {$ref: ../common.yaml#/parameters/Cursor}
     responses:
       '200':
         description: OK
@@ -26,8 +26,8 @@ transactions:
               type: object
               properties:
                 data: {type: array, items: {$ref: '#/schemas/Transaction'}}
-                cursor: {$ref: ../shared.yaml#/schemas/Cursor}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+                cursor: {$ref: ../common.yaml#/schemas/Cursor}
+      4XX: {$ref: ../common.yaml#/responses/Error}
   post:
     operationId: create_transaction
     tags: [Transactions]
@@ -47,7 +47,7 @@ transactions:
       '201':
         description: Created
         content: {application/json: {schema: {$ref: '#/schemas/Transaction'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 transactions_aggregate:
   get:
@@ -58,7 +58,7 @@ transactions_aggregate:
     parameters:
       - name: env
         in: query
-        schema: {$ref: ../shared.yaml#/schemas/Environment}
+        schema: {$ref: ../common.yaml#/schemas/Environment}
       - name: status
         in: query
         description: Such as charged, rejected, failed or reversed.
@@ -78,15 +78,15 @@ transactions_aggregate:
                     properties:
                       type: {type: string}
                       status: {type: string}
-                      env: {$ref: ../shared.yaml#/schemas/Environment}
-                      currency: {$ref: ../shared.yaml#/schemas/Currency}
+                      env: {$ref: ../common.yaml#/schemas/Environment}
+                      currency: {$ref: ../common.yaml#/schemas/Currency}
                       count: {type: integer}
-                      amount: {$ref: ../shared.yaml#/schemas/Amount}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+                      amount: {$ref: ../common.yaml#/schemas/Amount}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 transactions_by_id:
   parameters:
-    - {$ref: ../shared.yaml#/parameters/TransactionId}
+    - {$ref: ../common.yaml#/parameters/TransactionId}
   get:
     operationId: get_transaction
     tags: [Transactions]
@@ -96,7 +96,7 @@ transactions_by_id:
       '200':
         description: OK
         content: {application/json: {schema: {$ref: '#/schemas/Transaction'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
   put:
     operationId: refund_or_cancel_transaction
     tags: [Transactions]
@@ -117,16 +117,16 @@ transactions_by_id:
                 required: [type]
                 properties:
                   type: {type: string, enum: [refund, cancel]}
-                  amount: {$ref: ../shared.yaml#/schemas/Amount}
+                  amount: {$ref: ../common.yaml#/schemas/Amount}
     responses:
       '200':
         description: OK
         content: {application/json: {schema: {$ref: '#/schemas/Transaction'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 transactions_commit_by_id:
   parameters:
-    - {$ref: ../shared.yaml#/parameters/TransactionId}
+    - {$ref: ../common.yaml#/parameters/TransactionId}
   post:
     operationId: capture_transaction
     tags: [Transactions]
@@ -136,11 +136,11 @@ transactions_commit_by_id:
       '200':
         description: OK
         content: {application/json: {schema: {$ref: '#/schemas/Transaction'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 transactions_additional_params_for_auth_by_id:
   parameters:
-    - {$ref: ../shared.yaml#/parameters/TransactionId}
+    - {$ref: ../common.yaml#/parameters/TransactionId}
   post:
     operationId: submit_payer_authentication
     tags: [Transactions]
@@ -163,7 +163,7 @@ transactions_additional_params_for_auth_by_id:
       '200':
         description: OK
         content: {application/json: {schema: {$ref: '#/schemas/Transaction'}}}
-      4XX: {$ref: ../shared.yaml#/responses/Error}
+      4XX: {$ref: ../common.yaml#/responses/Error}
 
 schemas:
   NewTransaction:
@@ -171,9 +171,9 @@ schemas:
     required: [type, amount, currency, env]
     properties:
       type: {type: string, enum: [payment, payout]}
-      amount: {$ref: ../shared.yaml#/schemas/Amount}
-      currency: {$ref: ../shared.yaml#/schemas/Currency}
-      env: {$ref: ../shared.yaml#/schemas/Environment}
+      amount: {$ref: ../common.yaml#/schemas/Amount}
+      currency: {$ref: ../common.yaml#/schemas/Currency}
+      env: {$ref: ../common.yaml#/schemas/Environment}
       txid:
         type: string
         description: Your order id. Using it again returns the first transaction.
@@ -214,10 +214,10 @@ schemas:
       status:
         type: string
         description: Only charged means that money moved. Charged, rejected, failed and reversed are final.
-      amount: {$ref: ../shared.yaml#/schemas/Amount}
-      refunded_amount: {$ref: ../shared.yaml#/schemas/Amount}
-      currency: {$ref: ../shared.yaml#/schemas/Currency}
-      env: {$ref: ../shared.yaml#/schemas/Environment}
+      amount: {$ref: ../common.yaml#/schemas/Amount}
+      refunded_amount: {$ref: ../common.yaml#/schemas/Amount}
+      currency: {$ref: ../common.yaml#/schemas/Currency}
+      env: {$ref: ../common.yaml#/schemas/Environment}
       error_description: {type: string}
       widget_url:
         type: string
