@@ -42,6 +42,8 @@ enum Meaning {
     Refused,
     Unfinished,
     CallersTurn,
+    /// One item of a list was refused or is unfinished. Others may have landed, so it is never `failed`.
+    PartlyUndone,
 }
 
 pub fn section(api: &Api, money: &Detected) -> String {
@@ -51,6 +53,18 @@ pub fn section(api: &Api, money: &Detected) -> String {
     for operation in api.operations.iter().filter(|op| op.method == Method::Post && money.is_about_money(op))
     {
         let reply = View::new(&operation.reply, &api.shared.schemas);
+        if let Some((place, field)) = state_of_attempts(operation, &reply) {
+            let is_undone = |value: &String| {
+                matches!(meaning(value, false), Some(Meaning::Refused | Meaning::Unfinished))
+            };
+            let values: Vec<String> = values(&field).into_iter().filter(is_undone).collect();
+            if !values.is_empty() {
+                rules
+                    .entry((Meaning::PartlyUndone, place.to_string(), values))
+                    .or_default()
+                    .push(operation.route());
+            }
+        }
         let Some((place, field)) = state(operation, &reply) else { continue };
         let input = View::new(&operation.details.input, &api.shared.schemas);
         let in_request = [place.steps(), &place.steps()[place.steps().len() - 1..]]
@@ -78,6 +92,9 @@ pub fn section(api: &Api, money: &Detected) -> String {
         let outcome = match meaning {
             Meaning::Refused => "failed",
             Meaning::Unfinished => "pending",
+            Meaning::PartlyUndone => {
+                "pending\n    note: One of its attempts was declined or is not final. Read the status of each before you say that it is paid."
+            }
             Meaning::CallersTurn => {
                 "ok\n    note: No money has moved yet. Its status names the step that is still to take."
             }
@@ -89,6 +106,38 @@ pub fn section(api: &Api, money: &Detected) -> String {
         );
     }
     text
+}
+
+/// The state of the items in a list that is named after the action, as an order's `captures` are after `capture`.
+fn state_of_attempts<'a>(operation: &Operation, reply: &View<'a>) -> Option<(FieldPath, View<'a>)> {
+    const MAX_DEPTH: usize = 3;
+    const MAX_OBJECTS: usize = 40;
+    let action = bare_shape(&operation.path).pop().filter(|action| is_among(COMPLETING, action))?;
+    let mut objects = vec![(FieldPath::default(), reply.clone())];
+    for _ in 0..MAX_DEPTH {
+        let fields = objects.iter().flat_map(|(place, object)| {
+            first_names(object).filter_map(|name| {
+                let (place, field) = (place.key(name), object.property(name)?);
+                Some(if field.is(Kind::Array) {
+                    (place.then(&[Step::Each]), field.items())
+                } else {
+                    (place, field)
+                })
+            })
+        });
+        objects = fields.filter(|(_, field)| first_names(field).next().is_some()).take(MAX_OBJECTS).collect();
+        let is_attempts = |place: &FieldPath| {
+            place.steps().last() == Some(&Step::Each)
+                && place.last_key().is_some_and(|name| name.starts_with(action.trim_end_matches('e')))
+        };
+        let mut lists = objects.iter().filter(|(place, _)| is_attempts(place));
+        if let Some(found) =
+            lists.find_map(|(place, item)| Some((place.key("status"), item.property("status")?)))
+        {
+            return Some(found);
+        }
+    }
+    None
 }
 
 /// The state at the top of the reply, or in the envelope of the thing that the path names.

@@ -185,3 +185,20 @@ fn a_state_decides_the_outcome_only_where_it_is_this_calls_answer() {
         assert_eq!(rule.map_or(Verdict::Ok, |rule| rule.verdict), expected, "{path} {state}");
     }
 }
+
+#[test]
+fn a_declined_attempt_inside_a_completed_order_is_not_a_success() {
+    let captures =
+        "{type: array, items: {properties: {status: {type: string, enum: [COMPLETED, DECLINED]}}}}";
+    let order = format!(
+        "{{properties: {{units: {{type: array, items: {{properties: {{captures: {captures}}}}}}}}}}}"
+    );
+    let answer = format!("{{responses: {{201: {{content: {{application/json: {{schema: {order}}}}}}}}}}}");
+    let catalog = drafted(&format!("\n  /payments/{{id}}/capture: {{post: {answer}}}\n"));
+    let rules = &catalog.operations["POST /payments/{id}/capture"].details.rules.verdicts;
+    for (last, expected) in [("COMPLETED", None), ("DECLINED", Some(Verdict::Pending))] {
+        let reply = json!({"units": [{"captures": [{"status": "COMPLETED"}, {"status": last}]}]});
+        let rule = rules.iter().find(|rule| rule.reply.iter().all(|condition| condition.holds(&reply)));
+        assert_eq!(rule.map(|rule| rule.verdict), expected);
+    }
+}
