@@ -8,6 +8,7 @@ use serde_json::Value;
 use tillgate_core::text::shorten;
 use tokio_util::sync::CancellationToken;
 
+use crate::outcome::NOTHING_SENT;
 use crate::person::{Answer, CodeEntry, Question, Sheet, Want};
 use crate::pipeline::{self, Facts};
 use crate::{Call, Outcome, Server, ToolResult, digest, lock};
@@ -36,6 +37,11 @@ impl Halt {
             Self::Outcome(outcome) => outcome.message(),
             Self::Ask(_) => "It needs a person's answer first.",
         }
+    }
+
+    /// The message, to quote in that of another call, for which something may well have been sent.
+    pub fn reason(&self) -> String {
+        self.message().replace(&format!(" {NOTHING_SENT}"), "")
     }
 }
 

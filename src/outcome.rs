@@ -2,6 +2,8 @@
 
 use serde_json::{Map, Value};
 
+pub(crate) const NOTHING_SENT: &str = "Nothing was sent.";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OutcomeKind {
     /// The platform did it.
@@ -52,7 +54,7 @@ impl Outcome {
 
     /// `reason` says what is wrong and what to do; this adds that nothing was sent.
     pub fn refused(reason: impl AsRef<str>) -> Self {
-        Self::new(OutcomeKind::Refused).saying(reason).saying("Nothing was sent.")
+        Self::new(OutcomeKind::Refused).saying(reason).saying(NOTHING_SENT)
     }
 
     pub fn failed(reason: impl AsRef<str>) -> Self {

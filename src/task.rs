@@ -42,26 +42,23 @@ pub enum Performed<Deferred> {
 
 impl Task {
     pub async fn perform<A: Asker>(&self, context: &Context, asker: &mut A) -> Performed<A::Deferred> {
-        let mut result =
-            Outcome::refused("A person has been asked several times, and still another answer is needed.")
-                .into();
+        let done = |result: ToolResult| Performed::Done(context.conclude(self.name(), result));
         for _ in 0..=MAX_QUESTIONS {
-            result = match self.attempt(context).await {
+            match self.attempt(context).await {
                 Err(missing) => return Performed::NotFound(missing),
-                Ok(Ok(result)) => result,
-                Ok(Err(Halt::Outcome(outcome))) => (*outcome).into(),
+                Ok(Ok(result)) => return done(result),
+                Ok(Err(Halt::Outcome(outcome))) => return done((*outcome).into()),
                 Ok(Err(Halt::Ask(question))) => match asker.ask(context, &question).await {
-                    Asked::Answered(answer) => {
-                        context.hear(question.binding, answer);
-                        continue;
-                    }
+                    Asked::Answered(answer) => context.hear(question.binding, answer),
                     Asked::Deferred(deferred) => return Performed::Deferred(deferred),
-                    Asked::Ended(outcome) => outcome.into(),
+                    Asked::Ended(outcome) => return done(outcome.into()),
                 },
-            };
-            break;
+            }
         }
-        Performed::Done(context.conclude(self.name(), result))
+        done(
+            Outcome::refused("A person has been asked several times, and still another answer is needed.")
+                .into(),
+        )
     }
 
     /// For the audit log, which takes no arguments: and a resource's URI is one.

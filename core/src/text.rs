@@ -35,6 +35,11 @@ pub fn shorten(text: &str, limit: usize) -> String {
     }
 }
 
+/// With its full stop.
+pub fn first_sentence(text: &str) -> &str {
+    text.split_once(". ").map_or(text, |(sentence, _)| &text[..=sentence.len()])
+}
+
 /// The longest start of `text` that has at most `bytes` bytes.
 pub fn prefix(text: &str, bytes: usize) -> &str {
     let end = (0..=bytes.min(text.len())).rev().find(|end| text.is_char_boundary(*end));

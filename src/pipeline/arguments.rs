@@ -77,22 +77,26 @@ fn refusal(server: &Server, call: &Call, problems: &[(FieldPath, String)]) -> Ha
     Halt::refused(sentences.join(" "))
 }
 
-/// Takes the tenant from the path or the configuration, if the call names none.
-pub fn settle_tenant(server: &Server, call: &mut Call) -> Flow<()> {
-    // Parsed here, so that a platform's hook sees fields whichever way the client sent them.
-    let takes_text = View::new(&server.catalog.details(call.operation).input, &server.catalog)
-        .property("body")
-        .is_some_and(|body| body.alternatives().iter().any(|form| form.is(Kind::String)));
+/// Parses a group that came as JSON text, so that a platform's hook sees fields whichever way they were sent.
+pub fn parse_groups(server: &Server, call: &mut Call) {
+    let input = &server.catalog.details(call.operation).input;
+    let takes_text = || {
+        let body = View::new(input, &server.catalog).property("body");
+        body.is_some_and(|body| body.alternatives().iter().any(|form| form.is(Kind::String)))
+    };
     for (name, value) in call.input.as_object_mut().into_iter().flatten() {
-        let parsed = value
-            .as_str()
-            .filter(|_| name != "body" || !takes_text)
-            .and_then(|text| serde_json::from_str(text).ok());
-        if let Some(parsed @ (Value::Object(_) | Value::Array(_))) = parsed {
+        let text = value.as_str().filter(|_| name != "body" || !takes_text());
+        if let Some(parsed @ (Value::Object(_) | Value::Array(_))) =
+            text.and_then(|text| serde_json::from_str(text).ok())
+        {
             *value = parsed;
         }
     }
-    if !server.catalog.details(call.operation).rules.tenant {
+}
+
+/// Takes the tenant from the path or the configuration, if the call names none.
+pub fn settle_tenant(server: &Server, call: &mut Call) -> Flow<()> {
+    if !server.takes_tenant(call.operation) {
         call.tenant = None;
         return Ok(());
     }

@@ -62,7 +62,7 @@ impl Call {
     /// Makes another read in this call's tenant.
     pub async fn read_beside(&self, context: &Context, operation: &str, input: Value) -> Flow<Value> {
         let operation = context.server.catalog.resolve(&context.server, operation)?;
-        let has_tenant = context.server.catalog.details(operation).rules.tenant;
+        let has_tenant = context.server.takes_tenant(operation);
         let controls =
             Controls { organization_id: self.tenant.clone().filter(|_| has_tenant), ..Controls::default() };
         // Boxed, because a read may need a read of its own.

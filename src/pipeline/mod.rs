@@ -15,7 +15,7 @@ use tillgate_core::catalog::Effect;
 
 pub use audit::{Audit, Facts};
 pub use call::{Call, Controls};
-pub use policy::Policy;
+pub use policy::{Policy, switched_off};
 pub use reply::{MAX_RESULT_BYTES, bound};
 pub use request::{Request, percent_encoded};
 pub use send::{Reply, Transport};
@@ -68,6 +68,7 @@ async fn prepare(context: &Context, call: &mut Call) -> Flow<Request> {
         true => permit(context, &Call { effect: Effect::Read, ..call.clone() })?,
         false => permit(context, call)?,
     }
+    arguments::parse_groups(server, call);
     arguments::settle_tenant(server, call)?;
     server.platform.prepare(context, call).await?;
     permit(context, call)?;

@@ -79,7 +79,7 @@ impl Policy {
 
     pub fn check(&self, context: &Context, call: &Call) -> Flow<()> {
         if let Some(obstacle) = self.obstacle(call.operation, call.effect) {
-            return Err(switched_off(call.operation, &obstacle));
+            return Err(switched_off(&call.operation.route(), &obstacle));
         }
         if call.effect != Effect::Read && !context.caller.may_write {
             return Err(Halt::refused("Your access token has the read scope only, and this is a write."));
@@ -90,14 +90,13 @@ impl Policy {
     /// Refuses an operation that is off, before anything else is said of it.
     pub fn admit(&self, operation: &Operation) -> Flow<()> {
         self.obstacle(operation, operation.effect)
-            .map_or(Ok(()), |obstacle| Err(switched_off(operation, &obstacle)))
+            .map_or(Ok(()), |obstacle| Err(switched_off(&operation.route(), &obstacle)))
     }
 }
 
-fn switched_off(operation: &Operation, obstacle: &str) -> Halt {
+pub fn switched_off(subject: &str, obstacle: &str) -> Halt {
     Halt::refused(format!(
-        "{} is switched off: {obstacle}. Only whoever runs this server can change that.",
-        operation.route()
+        "{subject} is switched off: {obstacle}. Only whoever runs this server can change that."
     ))
 }
 

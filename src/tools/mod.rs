@@ -12,7 +12,7 @@ pub use spec::ToolSpec;
 
 use self::catalog::CatalogTool;
 use crate::config::ConfigError;
-use crate::{Arguments, Call, Context, Extension, Flow, Halt, Server, ToolResult, TypedTool};
+use crate::{Arguments, Call, Context, Extension, Flow, Server, ToolResult, TypedTool};
 
 pub struct Tool<'a> {
     spec: ToolSpec,
@@ -106,10 +106,7 @@ impl Tool<'_> {
             crate::pipeline::Facts::attempt(context, operation);
         }
         if let Some(obstacle) = server.obstacle_to(&self.spec) {
-            return Err(Halt::refused(format!(
-                "{} is switched off: {obstacle}. Only whoever runs this server can change that.",
-                self.spec.name
-            )));
+            return Err(crate::pipeline::switched_off(&self.spec.name, &obstacle));
         }
         let arguments = self.spec.check(server, arguments)?;
         match self.handler {

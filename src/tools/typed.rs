@@ -1,9 +1,9 @@
 //! From a typed tool's flat arguments to its operation's input.
 
 use serde_json::{Value, json};
-use tillgate_core::catalog::Binding;
+use tillgate_core::catalog::{Binding, OWN_ARGUMENTS};
 use tillgate_core::schema::{Kind, View};
-use tillgate_core::text::shorten;
+use tillgate_core::text::{first_sentence, shorten};
 use tillgate_core::{FieldPath, did_you_mean};
 
 use crate::definition::generated;
@@ -30,8 +30,7 @@ fn bind(server: &Server, tool: &TypedTool, mut arguments: Arguments, controls: C
     let binding: Binding = generated(tool.binding);
     let unknown =
         arguments.keys().filter(|name| !binding.arguments.contains_key(*name)).take(8).map(|name| {
-            let known =
-                binding.arguments.keys().map(String::as_str).chain(["confirm", "repeat_of", "fields"]);
+            let known = binding.arguments.keys().map(String::as_str).chain(OWN_ARGUMENTS);
             format!(
                 "`{}` is not an argument of {}.{}",
                 shorten(name, 100),
@@ -70,8 +69,8 @@ fn bind(server: &Server, tool: &TypedTool, mut arguments: Arguments, controls: C
     }
     binding.arguments.values().for_each(|place| add_wrappers(&mut input, &schema, place));
     // Pinned constants make a narrower thing of the operation: a payout, where it could be a payment too.
-    let first_sentence = tool.description.split_once(". ").map_or(tool.description, |(sentence, _)| sentence);
-    let purpose = if binding.constants.is_empty() { operation.summary } else { first_sentence };
+    let purpose =
+        if binding.constants.is_empty() { operation.summary } else { first_sentence(tool.description) };
     Ok(Call {
         purpose,
         argument_names: binding.arguments.into_iter().collect(),

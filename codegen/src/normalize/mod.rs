@@ -181,7 +181,7 @@ impl<'a> Reader<'a, '_> {
         };
         let (stated, description) = (prose("summary"), prose("description"));
         let is_telling = !stated.is_empty() && (stated.contains(' ') || description.is_empty());
-        let summary = if is_telling { &stated } else { prose::first_sentence(&description) };
+        let summary = if is_telling { &stated } else { tillgate_core::text::first_sentence(&description) };
         let summary = shorten(summary, MAX_SUMMARY_BYTES);
 
         let security = node.find("security").or_else(|| self.root.find("security"));

@@ -78,10 +78,6 @@ fn numbered_entity(text: &str) -> Option<(char, usize)> {
     Some((char::from_u32(code.ok()?)?, digits.len() + 3))
 }
 
-pub fn first_sentence(text: &str) -> &str {
-    text.split_once(". ").map_or(text, |(sentence, _)| &text[..=sentence.len()])
-}
-
 #[cfg(test)]
 mod tests {
     use super::clean;

@@ -112,6 +112,13 @@ pub struct VerdictRule {
     pub note: Option<String>,
 }
 
+impl VerdictRule {
+    /// Whether the rule is about a request with this input.
+    pub fn is_for(&self, input: &Value) -> bool {
+        self.request.iter().all(|condition| condition.holds(input))
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {

@@ -9,7 +9,7 @@ use tokio::sync::Mutex;
 
 use crate::generated::tools::departments::GetDepartmentCurrencies;
 use crate::generated::tools::reference::ListCurrencies;
-use crate::{cause, read, records};
+use crate::{read, records};
 
 /// Leaves room for the rest of a result within its limit.
 const MAX_DATA_BYTES: usize = 20_000;
@@ -34,7 +34,7 @@ impl Currencies {
                 named.map(|(id, _)| id.clone()).collect()
             };
             let codes = self.codes(context, |codes| !ids_in(codes).is_empty()).await.map_err(|halt| {
-                Halt::refused(format!("The code in `{name}` could not be looked up. {}", cause(&halt)))
+                Halt::refused(format!("The code in `{name}` could not be looked up. {}", halt.reason()))
             })?;
             *value = match &ids_in(&codes)[..] {
                 [id] => id.to_number().into(),
@@ -63,7 +63,7 @@ impl Currencies {
         let codes = match self.codes(context, is_enough).await {
             Ok(codes) => codes,
             Err(halt) => {
-                return outcome.say(format!("The currencies' codes could not be read. {}", cause(&halt)));
+                return outcome.say(format!("The currencies' codes could not be read. {}", halt.reason()));
             }
         };
         let data = with_codes(outcome.get("data"), &codes);
@@ -84,7 +84,7 @@ impl Currencies {
         let mut bases = self.bases.lock().await;
         if !bases.contains_key(department) {
             let reply = read(context, &GetDepartmentCurrencies { department_id: department.clone() }).await;
-            let reply = reply.map_err(|halt| cause(&halt).to_owned())?;
+            let reply = reply.map_err(|halt| halt.reason())?;
             // No source says where in the reply it stands.
             let base = ids_within(&reply, |name| name == "base_currency_id").into_iter().next();
             bases.insert(department.clone(), base.ok_or("MEXAR's reply has no `base_currency_id`.")?);

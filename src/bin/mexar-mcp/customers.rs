@@ -9,7 +9,7 @@ use tillgate_core::nearest;
 use tillgate_core::text::plain;
 
 use crate::generated::tools::customers::SearchCustomers;
-use crate::{cause, read, records};
+use crate::{read, records};
 
 const MAX_SEARCHED_WORDS: usize = 3;
 /// MEXAR finds only exact text, so a word's start is what finds its other spellings.
@@ -27,7 +27,7 @@ pub async fn advise(context: &Context, customer: &Value) -> Advice {
             Err(halt) => {
                 advice
                     .warnings
-                    .push(format!("Similar customers could not be searched for. {}", cause(&halt)));
+                    .push(format!("Similar customers could not be searched for. {}", halt.reason()));
                 break;
             }
         }

@@ -5,7 +5,7 @@ mod customers;
 mod trades;
 
 use tillgate::serde_json::Value;
-use tillgate::{Advice, Call, Context, Controls, Flow, Halt, Outcome, Platform, TypedArguments, async_trait};
+use tillgate::{Advice, Call, Context, Controls, Flow, Outcome, Platform, TypedArguments, async_trait};
 
 use self::currencies::Currencies;
 use self::generated::tools::customers::CREATE_CUSTOMER;
@@ -63,9 +63,4 @@ async fn read(context: &Context, arguments: &impl TypedArguments) -> Flow<Value>
 /// The records of a list's reply.
 fn records(reply: &Value) -> &[Value] {
     reply["data"].as_array().map_or(&[], Vec::as_slice)
-}
-
-/// Why a look-up failed, to quote in a message about the call that needed it.
-fn cause(halt: &Halt) -> &str {
-    halt.message().trim_end_matches(" Nothing was sent.")
 }

@@ -6,7 +6,7 @@ use tillgate::{Advice, Call, Context, Decimal, Flow, Halt};
 use crate::currencies::Currencies;
 use crate::generated::tools::reference::ListCountries;
 use crate::generated::tools::transactions::{CREATE_EXCHANGE, CREATE_REMITTANCE, QuoteExchange};
-use crate::{cause, read, records};
+use crate::{read, records};
 
 /// No counter's margin is this wide, so a rate that far from the quote is likelier another currency's.
 const SUSPECT_PERCENT: i64 = 10;
@@ -94,7 +94,7 @@ pub async fn advise(context: &Context, currencies: &Currencies, kind: Kind, body
         amount: trade.amount.clone(),
         side: trade.side.map(str::to_owned),
     };
-    let reply = read(context, &request).await.map_err(|halt| cause(&halt).to_owned());
+    let reply = read(context, &request).await.map_err(|halt| halt.reason());
     match reply.and_then(|reply| Price::of(&reply["data"]).ok_or("Its reply has no rate and total.".into())) {
         Ok(quote) => trade.compare(&quote, &mut advice),
         Err(cause) => {

@@ -94,7 +94,7 @@ impl Review {
     }
 
     fn warn_unread(&mut self, context: &Context, read: &ContextRead, halt: &Halt) {
-        let reason = context.server.masker.text(halt.message()).replace(" Nothing was sent.", "");
+        let reason = context.server.masker.text(&halt.reason()).into_owned();
         self.warnings.push(format!(
             "`{}` could not be read to show what this acts on. {}",
             read.operation,

@@ -148,7 +148,7 @@ fn matching_rule<'s>(server: &'s Server, call: &Call, root: &Node<'_>) -> Option
         cut::take(root, &[steps.collect::<Vec<_>>()[..].into()], &[], usize::MAX / 2).value
     };
     server.catalog.details(call.operation).rules.verdicts.iter().find(|rule| {
-        rule.request.iter().all(|condition| condition.holds(&call.input))
+        rule.is_for(&call.input)
             && rule.reply.iter().all(|condition| condition.holds(&in_reply(&condition.0)))
     })
 }

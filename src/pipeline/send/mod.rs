@@ -70,7 +70,7 @@ pub async fn deliver(context: &Context, call: &Call, cleared: &Cleared) -> Deliv
         let heard = match sender.attempt().await {
             Ok(heard) => heard,
             Err(halt) if is_in_doubt => {
-                return Delivery::Doubtful(Err(halt.message().replace(" Nothing was sent.", "")));
+                return Delivery::Doubtful(Err(halt.reason()));
             }
             Err(halt) => return Delivery::Halted(halt),
         };
@@ -143,8 +143,7 @@ fn leaves_doubt(server: &Server, call: &Call, heard: &Heard, was_in_doubt: bool)
         text.trim().is_empty() || KEY_IN_USE_WORDS.iter().any(|words| text.contains(words))
     };
     let may_refuse = |rule: &VerdictRule| {
-        matches!(rule.verdict, Verdict::Failed | Verdict::Unknown)
-            && rule.request.iter().all(|condition| condition.holds(&call.input))
+        matches!(rule.verdict, Verdict::Failed | Verdict::Unknown) && rule.is_for(&call.input)
     };
     let stays_in_doubt = was_in_doubt && !is_replay(reply, rules.key.as_ref());
     match reply.status {
@@ -167,13 +166,17 @@ fn is_replay(reply: &Reply, key: Option<&KeyRule>) -> bool {
 
 /// `None` if another try would only get the same answer.
 fn wait_before_retry(heard: &Heard, is_write: bool, is_in_doubt: bool, tries: u32) -> Option<Duration> {
-    let backoff = (FIRST_BACKOFF * (1 << tries.min(8))).min(MAX_BACKOFF);
-    // Spread out, so that calls which failed together don't return together.
-    let backoff = backoff + backoff * u32::from(uuid::Uuid::new_v4().as_bytes()[0]) / 512;
-    let Ok(reply) = heard else { return Some(backoff) };
+    let Ok(reply) = heard else { return Some(backoff(tries)) };
     let is_passing = matches!(reply.status, 408 | 429 | 500 | 502..=504)
         || (reply.status == 409 && is_in_doubt)
         || (reply.is_success() && reply.is_cut_short && (is_in_doubt || !is_write));
-    let wait = reply.retry_after().unwrap_or(backoff);
-    is_passing.then_some(wait).filter(|wait| *wait <= MAX_RETRY_AFTER)
+    is_passing
+        .then(|| reply.retry_after().unwrap_or_else(|| backoff(tries)))
+        .filter(|wait| *wait <= MAX_RETRY_AFTER)
+}
+
+fn backoff(tries: u32) -> Duration {
+    let backoff = (FIRST_BACKOFF * (1 << tries.min(8))).min(MAX_BACKOFF);
+    // Spread out, so that calls which failed together don't return together.
+    backoff + backoff * u32::from(uuid::Uuid::new_v4().as_bytes()[0]) / 512
 }

@@ -41,11 +41,7 @@ fn a_stale_session_costs_one_sign_in_however_many_calls_wait() {
     let mut client = platform.unattended().start();
     client.expect("ok", "list_terminals", json!({}));
     // Discovery runs in the background, and would otherwise race the calls to the stale session.
-    let is_discovered = |_| {
-        std::thread::sleep(Duration::from_millis(10));
-        client.tool_names().iter().any(|name| name.starts_with("ai_"))
-    };
-    assert!((0..3_000).any(is_discovered));
+    eventually(|| client.tool_names().iter().any(|name| name.starts_with("ai_")));
     platform.control("sessions/expire", json!({}));
     platform.0.take_received();
     let calls: Vec<u64> =

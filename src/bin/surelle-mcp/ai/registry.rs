@@ -50,7 +50,7 @@ impl Registry {
         let registered =
             async { self.register(context, Call::typed(server, routes.list, Arguments::new())?).await };
         if let Err(halt) = registered.await {
-            let reason = halt.message().trim_end_matches(" Nothing was sent.");
+            let reason = halt.reason();
             server.log(&format!("no AI tools were discovered. {reason}"));
         }
     }

@@ -61,7 +61,7 @@ impl Session {
         if self.state.lock().await.account == Account::Unprotected {
             return Err(NO_SECOND_FACTOR.to_owned());
         }
-        server.log(halt.message().trim_end_matches(" Nothing was sent."));
+        server.log(&halt.reason());
         Ok(())
     }
 
