@@ -79,21 +79,17 @@ async fn dispatch(server: &Arc<Server>, options: Options) -> Result<ExitCode, St
             server.platform.start(&context).await?;
             Ok(tools::call(&context, tool, &arguments).await)
         }
-        None => {
-            server.platform.start(&context).await?;
-            match options.hand_written {
-                Some((name, matches)) => run_hand_written(&context, &name, &matches).await,
-                None => {
-                    tokio::spawn(async move { context.server.platform.accompany(&context).await });
-                    serve(server).await.map(|()| ExitCode::SUCCESS)
-                }
+        None => match options.hand_written {
+            Some((name, matches)) => {
+                server.platform.start(&context).await?;
+                run_hand_written(&context, &name, &matches).await
             }
-        }
+            None => serve(server).await.map(|()| ExitCode::SUCCESS),
+        },
     }
 }
 
 async fn serve_http(server: &Arc<Server>, address: std::net::SocketAddr) -> Result<ExitCode, String> {
-    warn_of_misspellings(server);
     let listener = match http::Listener::bind(server, address).await {
         Ok(listener) => listener,
         Err(error) => {
@@ -101,18 +97,23 @@ async fn serve_http(server: &Arc<Server>, address: std::net::SocketAddr) -> Resu
             return Ok(ExitCode::from(MISUSE));
         }
     };
-    server.platform.start(&Context::new(server.clone(), Caller::local())).await?;
+    prepare_to_serve(server).await?;
     listener.serve_until(stop_signal()).await;
     Ok(ExitCode::SUCCESS)
 }
 
-/// Other programs use variables with this prefix too, so only a near miss is worth a line.
-fn warn_of_misspellings(server: &Server) {
+/// What comes before the first request, by either transport.
+async fn prepare_to_serve(server: &Arc<Server>) -> Result<(), String> {
+    // Other programs use variables with this prefix too, so only a near miss is worth a line.
     server.variables.strays().iter().filter(|stray| stray.ends_with('?')).for_each(|stray| server.log(stray));
+    let context = Context::new(server.clone(), Caller::local());
+    server.platform.start(&context).await?;
+    tokio::spawn(async move { context.server.platform.accompany(&context).await });
+    Ok(())
 }
 
 async fn serve(server: &Arc<Server>) -> Result<(), String> {
-    warn_of_misspellings(server);
+    prepare_to_serve(server).await?;
     if std::io::stdin().is_terminal() {
         let program = format!(
             "{}{}",

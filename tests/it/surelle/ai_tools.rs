@@ -265,3 +265,12 @@ fn a_remote_schema_is_made_portable_or_left_to_invoke() {
     assert_eq!(properties["env"], json!({"type": "string", "enum": ["test", "prod"]}));
     assert_eq!(properties["ids"], json!({"type": "array", "items": {"type": "integer"}}));
 }
+
+#[test]
+fn they_are_discovered_over_http_too() {
+    const TOKEN: &str = "a-long-random-token-for-the-team";
+    let platform = Platform::start();
+    let served = platform.unattended().env("SURELLE_HTTP_TOKEN", TOKEN).serve();
+    let mut client = served.client(TOKEN);
+    eventually(|| client.tool_names().iter().any(|name| name.starts_with("ai_")));
+}
