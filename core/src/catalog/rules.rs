@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{AmountPlace, MovementRule};
+use super::{AmountPlace, MovementRule, Paging, TimeFilter};
 use crate::text::plain;
 use crate::{FieldPath, is_default};
 
@@ -30,6 +30,11 @@ pub struct Rules {
     /// The first that matches a 2xx reply decides the outcome.
     #[serde(skip_serializing_if = "is_default")]
     pub verdicts: Vec<VerdictRule>,
+    /// Without it, nothing is known of a read's reply.
+    #[serde(skip_serializing_if = "is_default")]
+    pub paging: Option<Paging>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub times: Vec<TimeFilter>,
     /// Secrets in the reply that exist to be shown once.
     #[serde(skip_serializing_if = "is_default")]
     pub reveal: Vec<FieldPath>,
