@@ -6,8 +6,6 @@ import sys
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 ARTICLES = 224
 WIZARDS = 64
 
@@ -27,8 +25,7 @@ def multiply(folder: Path, count: int) -> None:
         shutil.copy(original, original.with_stem(f"{original.stem}-{number}"))
 
 
-def main(work: Path, stripe: Path) -> None:
-    (work / "stripe.json").write_text(json.dumps(yaml.load(stripe.read_bytes(), yaml.CSafeLoader), default=str))
+def main(work: Path) -> None:
     (work / "tenfold.json").write_text(json.dumps(tenfold(json.loads((work / "github.json").read_bytes()))))
     surelle = work / "checkout/spec/surelle"
     for locale in (surelle / "handbook").iterdir():
@@ -37,4 +34,4 @@ def main(work: Path, stripe: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]))
+    main(Path(sys.argv[1]))

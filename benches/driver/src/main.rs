@@ -1,9 +1,13 @@
 //! Prints Markdown tables of timings. `benches/run` builds and installs what this measures.
 
+mod account;
+mod batch;
 mod features;
 mod http;
+mod paced;
 mod peers;
 mod platform;
+mod query;
 mod session;
 
 use std::path::PathBuf;
@@ -27,6 +31,9 @@ fn main() {
             "peers" => peers::run(&bench),
             "features" => features::run(&bench),
             "http" => http::run(&bench),
+            "query" => query::run(&bench, true),
+            "query-ours" => query::run(&bench, false),
+            "batch" => batch::run(&bench),
             other => panic!("there is no part `{other}`"),
         }
     }

@@ -28,7 +28,7 @@ pub fn start() -> Sandbox {
 }
 
 /// About 1.3 KB, with amounts to format and free text to look through.
-fn charge() -> Value {
+pub fn charge() -> Value {
     let address = json!({"city": "Lisbon", "country": "PT", "line1": "Rua Augusta 24", "line2": null, "postal_code": "1100-053"});
     json!({
         "id": MARK, "object": "charge", "amount": 12950, "amount_captured": 12950, "amount_refunded": 0, "currency": "eur",

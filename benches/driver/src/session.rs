@@ -6,6 +6,9 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
+/// A call waits most of a minute before it answers `running`.
+const MAX_REPEATS: usize = 60;
+
 pub struct Session {
     child: Child,
     output: BufReader<ChildStdout>,
@@ -40,7 +43,7 @@ impl Session {
         session.write("{\"jsonrpc\":\"2.0\",\"method\":\"notifications/initialized\"}\n");
         let request = session.line(&Probe { method: "tools/list", params: json!({}), expected: "" });
         session.write(&request);
-        session.list_bytes = session.read("inputSchema");
+        session.list_bytes = session.read("inputSchema").len();
         session.start = spawned.elapsed();
         session
     }
@@ -56,6 +59,23 @@ impl Session {
         self.write(&requests);
         (0..count).for_each(|_| _ = self.read(probe.expected));
         sent.elapsed()
+    }
+
+    pub fn result(&mut self, probe: &Probe) -> Value {
+        let request = self.line(probe);
+        self.write(&request);
+        serde_json::from_str::<Value>(&self.read(probe.expected)).unwrap()["result"].take()
+    }
+
+    /// Repeats a call to one of our tools while it is `running`. It must end `ok`.
+    pub fn finish(&mut self, tool: &str, arguments: Value) -> Value {
+        let probe = Probe::call(tool, arguments, "outcome");
+        let answer = (0..MAX_REPEATS)
+            .map(|_| self.result(&probe)["structuredContent"].take())
+            .find(|answer| answer["outcome"] != "running")
+            .expect("the call to end");
+        assert_eq!(answer["outcome"], "ok", "{answer}");
+        answer
     }
 
     pub fn median(&mut self, runs: usize, probe: impl Fn(usize) -> Probe) -> Duration {
@@ -81,14 +101,14 @@ impl Session {
         self.child.stdin.as_mut().unwrap().write_all(text.as_bytes()).unwrap();
     }
 
-    fn read(&mut self, expected: &str) -> usize {
+    fn read(&mut self, expected: &str) -> String {
         let mut line = String::new();
         while line.is_empty() || line.contains("\"method\":\"notifications/") {
             line.clear();
             assert_ne!(self.output.read_line(&mut line).unwrap(), 0, "the server stopped");
         }
         assert!(line.contains(expected), "no `{expected}` in {line:.600}");
-        line.len()
+        line
     }
 }
 
