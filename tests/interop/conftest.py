@@ -19,6 +19,20 @@ from seahaven_stripe_world import world
 from seahaven_stripe_world.http_api import handle
 main(world, handle)
 """
+# Its clock can be set only when an account is made, so this one takes each request's time from a header.
+BACKDATED_SEAHAVEN = """
+from datetime import UTC, datetime
+from seahaven.http import main
+from seahaven_stripe_world import world
+from seahaven_stripe_world.http_api import handle
+
+def backdated(ctx, request):
+    if time := request.header("test-time"):
+        ctx.clock._start = datetime.fromtimestamp(int(time), UTC)
+    return handle(ctx, request)
+
+main(world, backdated)
+"""
 LOCALSTRIPE = """
 import sys
 from aiohttp import web
@@ -61,6 +75,14 @@ def seahaven_origin():
 def seahaven(seahaven_origin):
     """An empty Stripe account that honours idempotency keys."""
     return f"{seahaven_origin}/worlds/{uuid.uuid4().hex}"
+
+
+@pytest.fixture(scope="module")
+def backdated_seahaven():
+    """An empty Stripe account whose clock stands at the Unix time in the last `Test-Time` header."""
+    options = '{"startup":{"livemode":false},"clock_mode":"fixed"}'
+    with emulator(BACKDATED_SEAHAVEN, "--host", "127.0.0.1", "--reset-options", options) as origin:
+        yield f"{origin}/worlds/backdated"
 
 
 @pytest.fixture(scope="session")
