@@ -73,6 +73,11 @@ impl Decimal {
         self.decimals() == 0
     }
 
+    pub fn to_i64(&self) -> Option<i64> {
+        let whole = |number: &Self| i64::try_from(&number.units).ok().filter(|_| number.places == 0);
+        whole(self).or_else(|| whole(&self.trimmed()))
+    }
+
     pub fn is_negative(&self) -> bool {
         self.units.sign() == Sign::Minus
     }

@@ -99,6 +99,16 @@ impl FieldPath {
         self.0.first()?.as_key()
     }
 
+    /// Takes out the field that it ends in.
+    pub fn remove(&self, root: &mut Value) -> Option<Value> {
+        let (last, parents) = self.0.split_last()?;
+        let parent = parents.iter().try_fold(root, |value, step| match step {
+            Step::Index(index) => value.get_mut(index),
+            _ => value.get_mut(step.as_key()?),
+        });
+        parent?.as_object_mut()?.shift_remove(last.as_key()?)
+    }
+
     /// Stores `value`, making the objects and arrays on the way. `[]` means the first item.
     pub fn set(&self, root: &mut Value, value: Value) {
         *self.0.iter().fold(root, |parent, step| step.slot(parent)) = value;

@@ -10,7 +10,7 @@ use super::console::Console;
 use super::{Service, diagnostics, http};
 use crate::model::{Catalog, ConfigError, Variables};
 use crate::pipeline::{Ordinary, Platform, Server};
-use crate::tools::{Extension, Library, Toolbox};
+use crate::tools::{Extension, Library, Toolbox, WorkTools};
 
 type MakePlatform = Box<dyn FnOnce(&Variables) -> Result<Box<dyn Platform>, ConfigError>>;
 
@@ -63,6 +63,7 @@ impl App {
     }
 
     pub fn run(mut self) -> ExitCode {
+        self.extensions.push(Box::new(WorkTools));
         self.extensions.push(Box::new(Library::new(&self.definition)));
         #[cfg(feature = "bundled")]
         let has_sandbox = self.stand_in.is_some();

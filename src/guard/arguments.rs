@@ -9,7 +9,7 @@ use tillgate_core::{FieldPath, Step};
 
 use super::guesses::{MAX_UNKNOWN_FIELDS, holds_amount, may_be_left_out, meant_amount};
 use super::mask::{self, Field};
-use super::{Guards, blanks};
+use super::{Guards, blanks, times};
 use crate::model::{Call, FoundAmount, Input, Operation, UnknownField, find_amounts, fixed_scale};
 
 pub const MAX_INPUT_BYTES: usize = MAX_ARGUMENT_BYTES;
@@ -33,6 +33,7 @@ pub fn check(call: &mut Call, profile: &Profile, guards: &Guards) -> Result<(), 
     let operation = call.operation.clone();
     let schema = operation.input_schema();
     fill_in(&mut call.input, &schema, &operation);
+    times::convert(call);
 
     let mut problems = inspect(call, &call.input, profile, guards)?;
     let conformed = if operation.details().is_guess {

@@ -9,7 +9,9 @@ pub mod mask;
 pub mod measure;
 mod policy;
 mod ruling;
+pub mod sql;
 mod subject;
+mod times;
 pub mod verdict;
 
 use std::sync::Arc;

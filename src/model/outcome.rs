@@ -7,7 +7,7 @@ use super::Question;
 pub type Flow<T> = Result<T, Halt>;
 
 /// Why a call goes no further for now.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Halt {
     Outcome(Box<Outcome>),
     /// The call runs again from the top once a person has answered.
@@ -44,6 +44,8 @@ pub enum OutcomeKind {
     Preview,
     AlreadyDone,
     NeedsApproval,
+    /// The work goes on, and repeating the call picks it up.
+    Running,
     /// Nothing was sent.
     Refused,
     /// The platform said no, or the request never left.
@@ -60,6 +62,7 @@ impl OutcomeKind {
             Self::Preview => "preview",
             Self::AlreadyDone => "already_done",
             Self::NeedsApproval => "needs_approval",
+            Self::Running => "running",
             Self::Refused => "refused",
             Self::Failed => "failed",
             Self::Unknown => "unknown",
@@ -67,7 +70,7 @@ impl OutcomeKind {
     }
 
     pub fn is_error(self) -> bool {
-        !matches!(self, Self::Ok | Self::Pending | Self::Preview | Self::AlreadyDone)
+        !matches!(self, Self::Ok | Self::Pending | Self::Preview | Self::AlreadyDone | Self::Running)
     }
 }
 
@@ -152,6 +155,13 @@ impl Outcome {
     pub fn status(&self) -> Option<u64> {
         self.get("status").as_u64()
     }
+}
+
+/// How far a long call has come.
+pub struct Progress {
+    pub done: u64,
+    pub total: Option<u64>,
+    pub message: String,
 }
 
 /// What a tool answers: an [`Outcome`] if it called the platform, or else any JSON object.

@@ -15,10 +15,12 @@ use crate::model::{ApprovedBy, Call, Operation, Outcome, OutcomeKind};
 const MAX_TEXT_BYTES: usize = 200;
 
 /// What one run of the pipeline adds to its line.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Trace {
     operation: Option<Operation>,
     is_write: bool,
+    /// Each of a query's reads has a line of its own.
+    is_table: bool,
     pub tenant: Option<String>,
     pub approval: Option<ApprovedBy>,
     outcome: Option<OutcomeKind>,
@@ -55,6 +57,10 @@ impl Trace {
         Self { operation: Some(operation.clone()), ..Self::default() }
     }
 
+    pub(super) fn of_table(&self) -> Self {
+        Self { is_table: true, ..self.clone() }
+    }
+
     pub(super) fn note(&mut self, server: &Server, delivery: &Delivery) {
         if let Some(reply) = delivery.reply() {
             (self.status, self.request_id) = (Some(reply.status), request_id(server, reply));
@@ -75,9 +81,9 @@ pub fn log(context: &Context, tool: &str, ended: OutcomeKind, traces: Vec<Trace>
         return;
     }
     let (mut writes, mut reads): (Vec<Trace>, Vec<Trace>) =
-        traces.into_iter().partition(|trace| trace.is_write);
+        traces.into_iter().partition(|trace| trace.is_write || trace.is_table);
     if writes.is_empty() {
-        writes.push(Trace { outcome: Some(ended), ..reads.pop().unwrap_or_default() });
+        writes.push(Trace { outcome: None, ..reads.pop().unwrap_or_default() });
     }
     for trace in &writes {
         let tenant = trace.tenant.as_deref().map(|tenant| server.guards.masker.text_for_record(tenant));
@@ -91,7 +97,7 @@ pub fn log(context: &Context, tool: &str, ended: OutcomeKind, traces: Vec<Trace>
             account: server.upstream.credentials.account.as_deref(),
             caller: Some(context.caller.name.as_str()).filter(|name| !name.is_empty()),
             tenant: tenant.as_deref().map(|tenant| prefix(tenant, MAX_TEXT_BYTES)),
-            outcome: trace.outcome.map_or("", OutcomeKind::name),
+            outcome: trace.outcome.unwrap_or(ended).name(),
             approval: trace.approval,
             write_id: trace.write_id.as_deref(),
             duration_ms: context.started.elapsed().as_millis(),

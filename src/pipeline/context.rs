@@ -1,17 +1,30 @@
 //! One request from a client or the command line, from its arrival to its line in the audit log.
 
 use std::sync::{Arc, Mutex};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
+use async_trait::async_trait;
 use secrecy::SecretString;
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
-use super::{Server, Trace, audit, present};
+use super::{Query, Server, Trace, audit, present};
 use crate::model::{
     Answer, ApprovalRequest, ApprovedBy, Call, Caller, CodeEntry, Controls, Digest, Flow, Halt, Input,
-    Outcome, PreparedWrite, Question, ToolResult, Want, lock,
+    Outcome, PreparedWrite, Progress, Question, ToolResult, Want, lock,
 };
+
+/// Clients give up on a call after a minute.
+const PATIENCE: Duration = Duration::from_secs(48);
+/// Of that, what is left for making the answer once the waiting is over.
+const TIME_TO_ANSWER: Duration = Duration::from_secs(3);
+const PROGRESS_PERIOD: Duration = Duration::from_millis(250);
+
+/// Shows how far a call has come.
+#[async_trait]
+pub trait Reporter: Send + Sync {
+    async fn report(&self, progress: Progress);
+}
 
 pub struct Context {
     pub server: Arc<Server>,
@@ -20,8 +33,13 @@ pub struct Context {
     pub has_session: bool,
     pub(crate) cancelled: CancellationToken,
     pub(crate) started: Instant,
+    /// Whether the caller waits for as long as the work takes, as the command line does.
+    pub(crate) is_patient: bool,
+    /// Whether its requests count against `<P>_RATE`.
+    pub(super) is_paced: bool,
+    pub(crate) reporter: Option<Box<dyn Reporter>>,
     /// By the binding of their question.
-    answers: Mutex<Vec<(Digest, Answer)>>,
+    answers: Arc<Mutex<Vec<(Digest, Answer)>>>,
     traces: Mutex<Vec<Trace>>,
 }
 
@@ -31,7 +49,10 @@ impl Context {
             cancelled: server.lifecycle.closing.child_token(),
             has_session: false,
             started: Instant::now(),
-            answers: Mutex::default(),
+            is_patient: false,
+            is_paced: false,
+            reporter: None,
+            answers: Arc::default(),
             traces: Mutex::default(),
             server,
             caller,
@@ -47,6 +68,46 @@ impl Context {
     /// and so does a reply with more than about 400,000 values and names.
     pub async fn fetch(&self, call: Call) -> Flow<Value> {
         super::fetch(self, call).await
+    }
+
+    pub(crate) async fn query(&self, query: Query) -> Flow<Outcome> {
+        Box::pin(super::query::run(self, query)).await
+    }
+
+    /// For bulk work of this caller's that may outlast the call.
+    pub(super) fn in_background(&self) -> Self {
+        Self {
+            is_paced: true,
+            answers: self.answers.clone(),
+            ..Self::new(self.server.clone(), self.caller.clone())
+        }
+    }
+
+    pub(crate) fn time_left(&self) -> Option<Duration> {
+        (!self.is_patient).then(|| PATIENCE.saturating_sub(self.started.elapsed()))
+    }
+
+    /// Waits for `work` and reports its progress, for as long as the caller can. `None` if that isn't long enough.
+    pub(crate) async fn attend<T>(
+        &self,
+        work: impl Future<Output = T>,
+        progress: impl Fn() -> Progress,
+    ) -> Flow<Option<T>> {
+        let (mut work, mut reported) = (std::pin::pin!(work), None);
+        loop {
+            if let Ok(done) = self.unless_cancelled(tokio::time::timeout(PROGRESS_PERIOD, &mut work)).await? {
+                return Ok(Some(done));
+            }
+            let progress = progress();
+            // The protocol wants each figure to be higher than the last.
+            if let Some(reporter) = self.reporter.as_ref().filter(|_| reported < Some(progress.done)) {
+                reported = Some(progress.done);
+                let _ = tokio::time::timeout(PROGRESS_PERIOD, reporter.report(progress)).await;
+            }
+            if self.time_left().is_some_and(|left| left < TIME_TO_ANSWER) {
+                return Ok(None);
+            }
+        }
     }
 
     /// A one-time code from a person. `prompt` tells them what it is for.

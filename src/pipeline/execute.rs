@@ -109,6 +109,8 @@ pub fn judge<'a>(call: &'a Call, profile: &Profile, reply: &Reply) -> Judgement<
     verdict::judge(call, profile, reply.status, body)
 }
 
+const TRIES_WHEN_TURNED_AWAY: u32 = 6;
+
 type Heard = Result<Reply, Failure>;
 
 struct Sender<'a> {
@@ -135,11 +137,17 @@ impl Sender<'_> {
                 is_in_doubt = leaves_doubt(self.call, &context.server.catalog.profile, &heard, is_in_doubt);
             }
             let never_left = matches!(heard, Err(Failure::Unsent(_))) && !is_in_doubt;
+            // Bulk work finds the platform's limit by meeting it, and a request that met it was not acted on.
+            let is_turned_away =
+                context.is_paced && !is_in_doubt && heard.as_ref().is_ok_and(|reply| reply.status == 429);
+            let spare_tries = if is_turned_away { TRIES_WHEN_TURNED_AWAY } else { 0 };
             let is_safe = |wait: &Duration| {
                 never_left || cleared.is_none_or(|cleared| cleared.is_key_honoured_in(*wait))
             };
-            let wait = retry::wait_before_retry(&heard, cleared.is_some(), is_in_doubt, tries)
-                .filter(|wait| tries < context.server.upstream.retries && is_safe(wait));
+            let wait =
+                retry::wait_before_retry(&heard, cleared.is_some(), is_in_doubt, tries).filter(|wait| {
+                    tries < context.server.upstream.retries + spare_tries && (is_turned_away || is_safe(wait))
+                });
             let will_retry = match wait {
                 Some(wait) => context.unless_cancelled(tokio::time::sleep(wait)).await.is_ok(),
                 None => false,
@@ -157,6 +165,9 @@ impl Sender<'_> {
     async fn attempt(&mut self) -> Flow<Heard> {
         let (context, server) = (self.context, &self.context.server);
         loop {
+            if context.is_paced {
+                context.unless_cancelled(server.upstream.pace.wait()).await?;
+            }
             let (request, lease) =
                 context.unless_cancelled(authorize(context, &self.call.operation, &self.request)).await??;
             let exchange = server.upstream.transport.exchange(&request);
@@ -169,6 +180,9 @@ impl Sender<'_> {
                 },
                 None => context.unless_cancelled(exchange).await?,
             };
+            if let Some(reply) = heard.as_ref().ok().filter(|reply| reply.status == 429) {
+                server.upstream.pace.slow_down(reply.retry_after());
+            }
             let refusal = heard.as_ref().ok().filter(|reply| reply.status == 401);
             match lease.filter(|(source, _)| refusal.is_some_and(|reply| source.is_to_blame(reply))) {
                 Some((source, token)) if std::mem::take(&mut self.may_renew) => source.reject(&token).await,

@@ -8,11 +8,13 @@ mod context;
 mod controls;
 mod decide;
 mod execute;
+mod listing;
 mod lookup;
 mod movement;
 mod platform;
 mod prepare;
 pub mod present;
+mod query;
 mod record;
 mod scales;
 mod server;
@@ -25,8 +27,9 @@ use tillgate_core::catalog::Effect;
 
 pub use audit::Trace;
 pub use authorize::TokenSource;
-pub use context::Context;
+pub use context::{Context, Reporter};
 pub use platform::{Access, Advice, Ordinary, Platform};
+pub use query::Query;
 pub use server::Server;
 
 use self::check::check;
@@ -80,6 +83,7 @@ async fn write(context: &Context, call: &Call, request: &Request, trace: &mut Tr
         Decision::Withheld(withheld) => return Ok(present::withheld(context, call, withheld).await),
     };
     let delivery = execute(context, call, &cleared).await;
+    server.loads.outdate();
     trace.note(server, &delivery);
     let result = present::result(context, call, delivery).await;
     let recorded = record(context, call, cleared, &result).await;

@@ -12,6 +12,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use super::Platform;
+use super::query::Loads;
 use super::scales::Scales;
 use crate::guard::Guards;
 use crate::model::{Catalog, ConfigError, Flow, Halt, Operation, Variables};
@@ -27,6 +28,7 @@ pub struct Server {
     pub(crate) store: Store,
     pub(crate) platform: Box<dyn Platform>,
     pub(super) scales: Scales,
+    pub(super) loads: Loads,
     pub(crate) lifecycle: Lifecycle,
 }
 
@@ -64,6 +66,7 @@ impl Server {
         Ok(Self {
             definition: catalog.definition.clone(),
             scales: Scales::default(),
+            loads: Loads::default(),
             lifecycle: Lifecycle::default(),
             catalog,
             variables,

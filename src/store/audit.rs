@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::Write;
 
-use super::journal::private_file;
+use super::private_file;
 use super::stderr::{self, IfFull};
 use crate::model::{ConfigError, Variables};
 

@@ -4,8 +4,10 @@ mod catalog;
 mod client_arguments;
 mod extension;
 mod guides;
+mod query;
 mod spec;
 mod task;
+mod work;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -17,6 +19,7 @@ pub use extension::{Extension, PromptSpec, ResourceSpec};
 pub use guides::Library;
 pub use spec::ToolSpec;
 pub use task::{Asked, Asker, Performed, Task};
+pub use work::WorkTools;
 
 use self::catalog::CatalogTool;
 use crate::guard::Obstacle;
@@ -161,9 +164,11 @@ impl Toolbox {
 
     fn all(&self) -> impl Iterator<Item = ToolSpec> {
         let server = &self.server;
+        let mut names = BTreeSet::new();
+        let hand_written = self.extensions.iter().flat_map(|extension| extension.tools(server));
         let hand_written: Vec<ToolSpec> =
-            self.extensions.iter().flat_map(|extension| extension.tools(server)).collect();
-        let typed = self.typed().filter(|tool| !hand_written.iter().any(|spec| spec.name == tool.name));
+            hand_written.filter(|spec| names.insert(spec.name.clone())).collect();
+        let typed = self.typed().filter(|tool| !names.contains(&tool.name));
         let typed: Vec<ToolSpec> = typed.map(|tool| ToolSpec::for_entry(server, tool)).collect();
         CatalogTool::ALL.into_iter().map(|tool| tool.spec(server)).chain(typed).chain(hand_written)
     }

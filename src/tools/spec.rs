@@ -32,6 +32,8 @@ pub(super) enum Reach {
     Local,
     /// It calls whichever operation it is asked to.
     Any,
+    /// As `Any`, for several at once, and so without `fields`.
+    Several,
     /// It is off whenever this operation is.
     Operation(Operation),
     /// As `Operation`, with a typed tool's arguments, which the operation's own schema checks.
@@ -82,7 +84,7 @@ impl ToolSpec {
     pub(super) fn operation(&self) -> Option<&Operation> {
         match &self.reach {
             Reach::Operation(operation) | Reach::Typed(operation) => Some(operation),
-            Reach::Local | Reach::Any => None,
+            Reach::Local | Reach::Any | Reach::Several => None,
         }
     }
 
@@ -109,7 +111,7 @@ impl ToolSpec {
         if self.effect != Effect::Read {
             properties["confirm"] = json!({"type": "boolean", "description": "Omit to preview."});
             properties["repeat_of"] = json!({"type": "string"});
-        } else if properties.get("fields").is_none() {
+        } else if properties.get("fields").is_none() && !matches!(self.reach, Reach::Several) {
             properties["fields"] = json!({"type": "array", "items": {"type": "string"}});
         }
         if server.catalog.profile.tenant.is_some() {

@@ -2,6 +2,7 @@
 
 mod credentials;
 mod oauth;
+mod pace;
 mod reply;
 mod request;
 pub mod retry;
@@ -13,6 +14,7 @@ use tillgate_core::catalog::Profile;
 
 pub use credentials::{Credentials, Source};
 pub use oauth::ClientCredentials;
+pub use pace::Pace;
 pub use reply::Reply;
 pub use request::{EncodingError, Request};
 pub use transport::{Failure, Transport};
@@ -32,6 +34,7 @@ pub struct Upstream {
     pub follows_redirects: bool,
     pub credentials: Credentials,
     pub transport: Transport,
+    pub pace: Pace,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -57,6 +60,7 @@ impl Upstream {
             follows_redirects: true,
             credentials: Credentials::read(variables, profile, has_sign_in)?,
             transport: Transport::read(variables)?,
+            pace: Pace::read(variables)?,
             profile: profile.clone(),
             variables: variables.clone(),
         })

@@ -21,6 +21,8 @@ pub struct Reply {
     pub(crate) body: Result<Vec<u8>, BodyError>,
     /// The body's length as it came.
     length: usize,
+    /// From the request to the reply's head.
+    pub(crate) took: Duration,
     /// Its place among the long replies that are in memory.
     pub(super) _turns: Vec<tokio::sync::OwnedSemaphorePermit>,
 }
@@ -42,6 +44,7 @@ impl Reply {
             length,
             body: body.and_then(|bytes| in_utf8(bytes, &headers)),
             headers,
+            took: Duration::ZERO,
             _turns: Vec::new(),
         }
     }

@@ -107,12 +107,13 @@ impl Transport {
             _ if !request.method.is_safe() => builder.header("content-length", "0"),
             _ => builder,
         };
+        let sent = std::time::Instant::now();
         let mut response = builder.send().await.map_err(|error| self.failure(error, url))?;
         let (status, headers) = (response.status().as_u16(), std::mem::take(response.headers_mut()));
-        let mut turns = Vec::new();
+        let (took, mut turns) = (sent.elapsed(), Vec::new());
         let body = self.read_body(response, &mut turns).await;
         let mut reply = Reply::new(status, headers, body);
-        reply._turns = turns;
+        (reply.took, reply._turns) = (took, turns);
         Ok(reply)
     }
 

@@ -8,8 +8,8 @@ use std::cell::LazyCell;
 use std::collections::HashSet;
 
 use serde_json::Value;
-use tillgate_core::catalog::CATALOG_TOOLS;
 use tillgate_core::catalog::guides::{HELP_TOOLS, WIZARD_TOOLS};
+use tillgate_core::catalog::{CATALOG_TOOLS, WORK_TOOLS};
 use tillgate_core::{did_you_mean, glob_matches};
 
 use super::{GuideReader, Guides};
@@ -114,7 +114,7 @@ impl GuideReader<'_> {
             let at = self.source.at(&tillgate_core::FieldPath::from("tools").key(&tool.name));
             self.report.error(at, format!("`{}` is the name of a guide's tool. Choose another.", tool.name));
         }
-        names.extend(CATALOG_TOOLS.iter().map(prefixed));
+        names.extend(CATALOG_TOOLS.iter().chain(&WORK_TOOLS).map(prefixed));
         names.extend(self.server.tools.iter().map(|tool| tool.name.clone()));
         names.extend(self.source.manifest.hand_written_tools.iter().cloned());
         names

@@ -154,6 +154,9 @@ pub fn is_reserved_header(name: &str) -> bool {
 pub const CATALOG_TOOLS: [&str; 5] =
     ["list_domains", "search_operations", "describe_operation", "read_operation", "call_operation"];
 
+/// It has these too, unless a tool of its own has the name.
+pub const WORK_TOOLS: [&str; 1] = ["query"];
+
 /// The arguments that the runtime adds to typed tools.
 pub const OWN_ARGUMENTS: [&str; 3] = ["confirm", "repeat_of", "fields"];
 

@@ -179,7 +179,7 @@ pub struct ScaleLookup {
 }
 
 /// The variables that every server reads, after its prefix. A manifest may rename them.
-pub const VARIABLES: [&str; 39] = [
+pub const VARIABLES: [&str; 41] = [
     "API_URL",
     "API_KEY",
     "BEARER_TOKEN",
@@ -195,6 +195,7 @@ pub const VARIABLES: [&str; 39] = [
     "CLIENT_KEY",
     "TIMEOUT",
     "RETRY_COUNT",
+    "RATE",
     "READ_ONLY",
     "TOOLSETS",
     "ALLOW",
@@ -206,6 +207,7 @@ pub const VARIABLES: [&str; 39] = [
     "APPROVE_ABOVE",
     "CURRENCY",
     "STATE_DIR",
+    "EXPORT_DIR",
     "DATABASE_URL",
     "AUDIT_LOG",
     "HTTP_TOKEN",

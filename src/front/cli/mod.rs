@@ -74,7 +74,9 @@ async fn until_stopped(service: &Arc<Service>, options: Options) -> Result<ExitC
 
 async fn dispatch(service: &Arc<Service>, options: Options) -> Result<ExitCode, CommandError> {
     let (server, toolbox) = (&service.server, &service.toolbox);
-    let context = Context::new(server.clone(), Caller::local());
+    let mut context = Context::new(server.clone(), Caller::local());
+    context.is_patient = true;
+    context.reporter = Some(Box::new(Terminal));
     match options.command {
         Some(Command::Tools) => Ok(tools::list(toolbox)),
         Some(Command::Doctor) => Ok(doctor::run(toolbox, &context).await),

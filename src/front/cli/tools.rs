@@ -40,9 +40,10 @@ pub async fn call(toolbox: &Toolbox, context: &Context, name: String, arguments:
     let code = match result.kind() {
         OutcomeKind::Ok | OutcomeKind::Pending | OutcomeKind::Preview | OutcomeKind::AlreadyDone => 0,
         OutcomeKind::Failed => 1,
-        OutcomeKind::Refused | OutcomeKind::NeedsApproval => 3,
+        OutcomeKind::Refused | OutcomeKind::NeedsApproval | OutcomeKind::Running => 3,
         OutcomeKind::Unknown => 4,
     };
+    Terminal::clear_progress();
     let json = result.into_json();
     print(&json, || format!("{json:#}"));
     ExitCode::from(code)

@@ -7,6 +7,7 @@ mod intake;
 pub mod limits;
 mod lines;
 pub(super) mod masked;
+mod progress;
 mod stdio;
 
 use std::sync::{Arc, OnceLock};
@@ -68,6 +69,7 @@ impl Handler {
             let busy = Outcome::refused(Excess::Busy.to_string());
             return Ok(Performed::Done(context.finish(task.name(), busy.into())));
         }
+        context.reporter = progress::reporter(&request);
         let (by_client, cancelled) = (request.ct.clone(), context.cancelled.clone());
         let mut client = Client {
             console: self.service.console.clone(),

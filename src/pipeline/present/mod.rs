@@ -6,6 +6,7 @@ mod data;
 mod errors;
 mod paging;
 mod preview;
+pub mod query;
 mod result;
 mod summary;
 pub mod wording;

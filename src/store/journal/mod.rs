@@ -27,12 +27,12 @@ use tokio::sync::Mutex;
 pub use database::Durability;
 pub use error::JournalError;
 pub use ledger::{Ending, Hold, Ledger};
-pub use sqlite::private_file;
 
 use self::database::{Database, sql};
 use self::error::Result;
 use self::ledger::Active;
 use self::sqlite::Sqlite;
+use super::state_folder;
 use crate::model::{ConfigError, Variables};
 
 /// Each pruning may remove more entries than were added since the last, so the backlog shrinks.
@@ -69,21 +69,12 @@ struct Open {
 
 impl Journal {
     pub fn read(variables: &Variables) -> std::result::Result<Self, ConfigError> {
-        let usual = || dirs::state_dir().or_else(dirs::data_local_dir).map(|folder| folder.join("tillgate"));
-        let folder =
-            variables.parse("STATE_DIR", |path| match path.contains("${") || path.starts_with('~') {
-                true => {
-                    Err("has a `~` or `${…}` that was not expanded. Give the folder's full path.".to_owned())
-                }
-                false => std::path::absolute(path).map_err(|error| format!("is not a path: {error}.")),
-            });
         let location = if variables.is_sandboxed() {
             Location::Memory
         } else if let Some(url) = variables.secret("DATABASE_URL")? {
             Location::database(&url).map_err(|problem| variables.error("DATABASE_URL", problem))?
         } else {
-            folder?
-                .or_else(usual)
+            state_folder(variables)?
                 .map_or_else(|| Location::Nowhere(variables.name("STATE_DIR")), Location::Folder)
         };
         Ok(Self(Arc::new(Shared {

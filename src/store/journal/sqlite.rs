@@ -1,7 +1,7 @@
 //! The journal in SQLite, shared by the processes of one user.
 
 use std::cell;
-use std::fs::{DirBuilder, File, OpenOptions, TryLockError};
+use std::fs::{File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -13,6 +13,7 @@ use super::database::{Database, Durability, Parameter};
 use super::error::{JournalError, Result};
 use super::row::{Cell, Row};
 use crate::model::random_token;
+use crate::store::{private_file, private_folder};
 
 pub const FILE_NAME: &str = "journal.sqlite3";
 /// Says that the folder has had a journal.
@@ -57,10 +58,7 @@ impl Sqlite {
     pub fn open(folder: &Path) -> Result<Self> {
         let (file, owners, owner) = (folder.join(FILE_NAME), folder.join("owners"), random_token());
         let in_folder = |error: io::Error| JournalError::Storage(format!("{}: {error}", folder.display()));
-        let mut builder = DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        builder.recursive(true).create(&owners).map_err(in_folder)?;
+        private_folder(&owners).map_err(in_folder)?;
 
         // One process at a time: SQLite doesn't wait for a busy file while it changes to a write-ahead log.
         let _opening = locked(&folder.join("opening.lock")).map_err(in_folder)?;
@@ -153,15 +151,6 @@ impl Drop for Home {
     fn drop(&mut self) {
         let _ = std::fs::remove_file(&self.own_lock.1);
     }
-}
-
-/// Options that make a missing file, readable by its owner alone.
-pub fn private_file() -> OpenOptions {
-    let mut options = OpenOptions::new();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.create(true);
-    options
 }
 
 /// Makes the file if it is missing, and keeps other users out. SQLite gives its log the same mode.

@@ -102,16 +102,16 @@ impl CatalogTool {
                 describe::describe(toolbox, text("operation_id").unwrap_or_default(), text("field"))?.into()
             }
             Self::Read => {
-                let mut call = from_arguments(server, arguments)?;
+                let mut call = call_from(server, arguments)?;
                 call.is_for_reads = true;
                 context.call(call).await?.into()
             }
-            Self::Call => context.call(from_arguments(server, arguments)?).await?.into(),
+            Self::Call => context.call(call_from(server, arguments)?).await?.into(),
         })
     }
 }
 
-fn from_arguments(server: &Server, mut arguments: Arguments) -> Flow<Call> {
+pub fn call_from(server: &Server, mut arguments: Arguments) -> Flow<Call> {
     let controls = Controls::take(server, &mut arguments)?;
     if let Some(name) = arguments.keys().find(|name| !CALL_ARGUMENTS.contains(&name.as_str())) {
         let (name, hint) = (shorten(name, 100), did_you_mean(name, CALL_ARGUMENTS));
