@@ -10,7 +10,7 @@ use crate::guides;
 use crate::index::{Background, index};
 use crate::load::{Documents, Overlay};
 use crate::manifest::Source;
-use crate::openapi::{self, Replies};
+use crate::openapi;
 use crate::upgrade::upgrade;
 
 pub struct Compiled {
@@ -63,7 +63,7 @@ pub fn curated(source: &Source, substitute: Option<&Path>, report: &mut Report) 
         manifest.overlays.iter().filter_map(|file| Overlay::read(&source.file(file), report)).collect();
     let documents = Documents::load(substitute.unwrap_or(&own_spec), overlays, report)?;
     let spec = upgrade(&documents, report)?;
-    let api = openapi::read(&spec, &manifest.server_variables, Replies::Dropped, report);
+    let api = openapi::read(&spec, &manifest.server_variables, report);
     let background = Background::read(&spec);
     let spec_warnings = report.warnings.drain(earlier_warnings..).collect();
 

@@ -19,6 +19,7 @@ mod manifest;
 mod movements;
 mod names;
 mod openapi;
+mod paging;
 mod project;
 mod scaffold;
 #[cfg(test)]

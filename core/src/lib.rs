@@ -5,6 +5,7 @@ mod decimal;
 mod field_path;
 mod glob;
 mod nearest;
+mod paging_words;
 pub mod schema;
 pub mod search;
 pub mod text;
@@ -15,6 +16,7 @@ pub use decimal::{Decimal, NotADecimal};
 pub use field_path::{FieldPath, Step};
 pub use glob::glob_matches;
 pub use nearest::{did_you_mean, is_misspelling_of, is_typo_of, nearest};
+pub use paging_words::{PagingWord, promises_more};
 
 /// Lets `skip_serializing_if` leave out whatever a reader would fill in anyway.
 pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {

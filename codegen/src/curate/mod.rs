@@ -8,6 +8,7 @@ mod keys;
 pub mod matching;
 mod movements;
 mod naming;
+mod paging;
 mod paths;
 mod portable;
 mod profile;
@@ -109,6 +110,7 @@ pub fn curate(
     curator.apply_amounts();
     curator.apply_settings();
     curator.apply_movements();
+    curator.apply_paging();
     curator.apply_guards();
     let tools = curator.build_tools();
     curator.apply_outcomes();

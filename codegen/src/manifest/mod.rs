@@ -7,6 +7,7 @@ mod amounts;
 mod auth;
 mod movements;
 mod operations;
+mod paging;
 mod read;
 mod source;
 mod tools;
@@ -21,6 +22,7 @@ pub use amounts::*;
 pub use auth::*;
 pub use movements::{Movement, Term};
 pub use operations::*;
+pub use paging::{PagingRule, PagingStyle};
 pub use read::read_checked;
 pub use source::{Source, check_name};
 pub use tools::*;
@@ -110,6 +112,9 @@ pub struct Manifest {
     /// What writes do to money. The first rule that fits a request holds.
     #[serde(default)]
     pub movements: Vec<Movement>,
+    /// How reads give out lists, and where they take times. The first rule that fits a read holds.
+    #[serde(default)]
+    pub paging: Vec<PagingRule>,
     /// How a 2xx reply to a write can mean "no" or "not yet". The first rule that matches decides.
     #[serde(default)]
     pub outcomes: Vec<Outcome>,

@@ -46,7 +46,7 @@ fn check<T: DeserializeOwned + JsonSchema>(
     let documents = Documents::of(schemars::schema_for!(T).to_value());
     let mut importer = Importer::new(&documents);
     let schema = importer.import(&documents.root());
-    let shared = importer.finish(&mut Report::default());
+    let shared = importer.finish();
     let view = View::new(&schema, &shared.schemas);
     let mut is_first_pass = true;
     let conformed = loop {

@@ -21,6 +21,7 @@ use tillgate_core::text::{first_sentence, shorten};
 use self::files::Upload;
 use self::servers::Servers;
 use crate::diagnostics::Report;
+use crate::load::Node;
 use crate::upgrade::{Endpoint, Spec};
 pub use crate::upgrade::{Importer, Shared};
 
@@ -54,8 +55,9 @@ pub struct Operation {
     pub states_security: bool,
     /// The enumerated fields at the top of a successful reply, with their values.
     pub reply_states: Vec<(String, Vec<String>)>,
-    /// The schema of a successful reply, under [`Replies::Kept`].
+    /// The schema of a successful reply, and the names of its headers.
     pub reply: Schema,
+    pub reply_headers: Vec<String>,
     pub details: Details,
 }
 
@@ -69,17 +71,9 @@ impl Operation {
     }
 }
 
-/// Only a drafted manifest needs the replies' schemas, which are most of a spec.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Replies {
-    Kept,
-    Dropped,
-}
-
 /// What reading any part of an operation needs.
 struct Reader<'a, 's> {
     spec: &'s Spec<'a>,
-    replies: Replies,
     importer: Importer<'a>,
     servers: Servers<'s>,
     /// By the address of their schema.
@@ -87,16 +81,17 @@ struct Reader<'a, 's> {
 }
 
 /// `variables` are the manifest's values for those in the servers' URLs.
-pub fn read(
-    spec: &Spec<'_>,
-    variables: &IndexMap<String, String>,
-    replies: Replies,
-    report: &mut Report,
-) -> Api {
+pub fn read(spec: &Spec<'_>, variables: &IndexMap<String, String>, report: &mut Report) -> Api {
     let servers = Servers::new(&spec.servers, variables);
-    let mut reader =
-        Reader { spec, replies, importer: spec.raw.importer(), servers, uploads: HashMap::new() };
-    let operations = spec.endpoints.iter().map(|endpoint| reader.operation(endpoint)).collect();
+    let mut reader = Reader { spec, importer: spec.raw.importer(), servers, uploads: HashMap::new() };
+    let read: Vec<_> = spec.endpoints.iter().map(|endpoint| reader.operation(endpoint)).collect();
+    // Replies come after every request, since they are never validated and so their faults are not reported.
+    reader.importer.report_faults(report);
+    let operations = read.into_iter().map(|(operation, reply)| Operation {
+        reply: reply.map(|schema| reader.importer.import_part(&schema)).unwrap_or_default(),
+        ..operation
+    });
+    let operations = operations.collect();
     let schemes = spec
         .security_schemes
         .iter()
@@ -108,12 +103,13 @@ pub fn read(
         server_variables: reader.servers.variables_seen,
         schemes: schemes.collect(),
         operations,
-        shared: reader.importer.finish(report),
+        shared: reader.importer.finish(),
     }
 }
 
-impl Reader<'_, '_> {
-    fn operation(&mut self, endpoint: &Endpoint) -> Operation {
+impl<'a> Reader<'a, '_> {
+    /// With its reply's schema, which is still to be imported.
+    fn operation(&mut self, endpoint: &Endpoint) -> (Operation, Option<Node<'a>>) {
         let Endpoint { place, method, path, operation } = endpoint;
         let (summary, description) = prose(operation);
         let security = operation.security.as_deref().or(self.spec.security.as_deref());
@@ -128,7 +124,7 @@ impl Reader<'_, '_> {
         };
         self.read_parameters(operation, &mut details);
         self.read_body(*method, operation, &mut details);
-        Operation {
+        let operation = Operation {
             place: place.clone(),
             id: operation.operation_id.clone().unwrap_or_default(),
             method: *method,
@@ -139,11 +135,11 @@ impl Reader<'_, '_> {
             deprecated: operation.deprecated,
             states_security: security.is_some(),
             reply_states: reply.states,
-            reply: (reply.schema.filter(|_| self.replies == Replies::Kept))
-                .map(|schema| self.importer.import_part(&schema))
-                .unwrap_or_default(),
+            reply: Schema::default(),
+            reply_headers: reply.headers,
             details,
-        }
+        };
+        (operation, reply.schema)
     }
 }
 

@@ -22,15 +22,17 @@ pub struct Reply<'a> {
     pub accept: Option<String>,
     pub fields: Vec<String>,
     pub states: Vec<(String, Vec<String>)>,
+    pub headers: Vec<String>,
     pub schema: Option<Node<'a>>,
 }
 
 pub fn read<'a>(responses: &Responses, raw: &Raw<'a>) -> Reply<'a> {
     let by_status: BTreeMap<_, _> = responses.responses.iter().collect();
-    let successes = by_status.into_values().chain(&responses.default).filter_map(ReferenceOr::as_item);
+    let successes = by_status.values().copied().chain(&responses.default).filter_map(ReferenceOr::as_item);
+    let headers = successes.clone().take(1).flat_map(|response| response.headers.keys().cloned()).collect();
     let offered = successes.flat_map(|response| &response.content);
     let best = offered.min_by_key(|(media_type, _)| (!media_type.contains("json"), *media_type != JSON));
-    let Some((media_type, media)) = best else { return Reply::default() };
+    let Some((media_type, media)) = best else { return Reply { headers, ..Reply::default() } };
     let schema = media.schema.as_ref().and_then(|schema| raw.get(schema)).cloned();
     let properties = schema.clone().map(properties).unwrap_or_default();
     let states = properties.iter().filter_map(|(name, field)| {
@@ -42,6 +44,7 @@ pub fn read<'a>(responses: &Responses, raw: &Raw<'a>) -> Reply<'a> {
         accept: (media_type != JSON).then(|| media_type.clone()),
         states: states.collect(),
         fields: properties.keys().take(MAX_FIELDS).map(|name| (*name).to_owned()).collect(),
+        headers,
         schema,
     }
 }

@@ -5,6 +5,7 @@ mod draft;
 mod entry;
 mod keys;
 mod movements;
+mod paging;
 mod skill;
 mod units;
 
@@ -18,7 +19,7 @@ use crate::json::visible_json;
 use crate::load::{Documents, tidy};
 use crate::manifest::{Source, check_name};
 use crate::names;
-use crate::openapi::{self, Replies};
+use crate::openapi;
 use crate::project::{Comparison, generate, is_manifest};
 use crate::upgrade::upgrade;
 
@@ -135,8 +136,7 @@ fn spec_folder(new: &NewServer<'_>, report: &mut Report) -> Option<Vec<(PathBuf,
             }
         }
         None => {
-            let mut api =
-                openapi::read(&upgrade(&documents, report)?, &Default::default(), Replies::Kept, report);
+            let mut api = openapi::read(&upgrade(&documents, report)?, &Default::default(), report);
             name_operations(&mut api.operations);
             relate(&mut api.operations);
             let spec = copies[0].0.to_string_lossy().replace('\\', "/");

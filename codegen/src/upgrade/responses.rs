@@ -5,6 +5,8 @@ use openapiv3::{MediaType, ReferenceOr, Response, Responses, StatusCode};
 use super::{Upgrader, dangling};
 use crate::load::Node;
 
+const MAX_HEADERS: usize = 40;
+
 impl<'a> Upgrader<'a, '_> {
     pub(super) fn responses(&mut self, operation: &Node<'a>) -> Responses {
         let mut listed = operation.get("responses").follow().map(|all| all.entries()).unwrap_or_default();
@@ -40,6 +42,10 @@ impl<'a> Upgrader<'a, '_> {
     fn response(&mut self, node: &Node<'a>, produces: &[String]) -> Response {
         let produced = produces.iter().map(|media_type| (media_type.as_str(), node.clone()));
         let mut response = Response::default();
+        // Only their names are read.
+        for (name, header) in node.get("headers").first_entries(MAX_HEADERS) {
+            response.headers.insert(name.to_owned(), ReferenceOr::Reference { reference: header.pointer });
+        }
         for (media_type, owner) in node.get("content").entries().into_iter().chain(produced) {
             response.content.entry(media_type.to_owned()).or_insert_with(|| MediaType {
                 schema: owner.find("schema").map(|schema| self.raw.keep(schema)),

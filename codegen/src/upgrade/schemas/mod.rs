@@ -65,15 +65,24 @@ impl<'a> Importer<'a> {
         }
     }
 
-    pub fn finish(mut self, report: &mut Report) -> Shared {
+    pub fn finish(mut self) -> Shared {
+        self.import_pending();
+        self.shared
+    }
+
+    fn import_pending(&mut self) {
         while let Some((name, node)) = self.pending.pop() {
             let schema = self.import(&node);
             self.shared.schemas.insert(name, schema);
         }
-        for (node, reference, why) in self.dangling {
+    }
+
+    /// Those of all that has been imported so far.
+    pub fn report_faults(&mut self, report: &mut Report) {
+        self.import_pending();
+        for (node, reference, why) in self.dangling.drain(..) {
             node.report_unresolved(&reference, why, "this part accepts anything", report);
         }
-        self.shared
     }
 
     /// As [`Self::import`], for a part that many operations may refer to.

@@ -1,0 +1,96 @@
+//! How each read pages: as the manifest's rules say, and otherwise as the spec suggests.
+
+use tillgate_core::FieldPath;
+use tillgate_core::catalog::{Effect, ReplyPlace};
+
+use super::Curator;
+use super::matching::{item, locate};
+use crate::manifest::PagingRule;
+use crate::paging::{Read, Reading};
+
+impl Curator<'_> {
+    pub(super) fn apply_paging(&mut self) {
+        let mut readings: Vec<Option<Reading>> = self.entries.iter().map(|_| None).collect();
+        for (index, rule) in self.manifest.paging.iter().enumerate() {
+            let at = item(&"paging".into(), index);
+            let selected = self.select_all(&rule.operations, &at.key("operations"));
+            let reads: Vec<usize> = selected.iter().copied().filter(|at| self.may_read(*at)).collect();
+            if rule.operations.is_empty() || (reads.is_empty() && !selected.is_empty()) {
+                self.error(&at, "paging needs `operations` that are reads. List a POST that only reads under `effects.read`.");
+            }
+            self.check_paging(rule, &reads, &at);
+            let mut fault = None;
+            for position in reads {
+                let read = self.read(position);
+                if readings[position].is_none() && read.fits(rule) {
+                    match read.under(rule) {
+                        Ok(reading) => readings[position] = Some(reading),
+                        Err(lack) => fault = fault.or(Some((self.entries[position].operation.route(), lack))),
+                    }
+                }
+            }
+            if let Some((route, lack)) = fault {
+                self.mismatch(&route, &at, format!("the paging of {route} {lack}"));
+            }
+        }
+        for (position, reading) in readings.into_iter().enumerate() {
+            if self.may_read(position) {
+                let Reading { paging, times } = reading.unwrap_or_else(|| self.read(position).suggested());
+                let rules = &mut self.entries[position].operation.details.rules;
+                (rules.paging, rules.times) = (paging, times);
+            }
+        }
+    }
+
+    fn may_read(&self, position: usize) -> bool {
+        let entry = &self.entries[position];
+        entry.effect == Effect::Read || entry.operation.details.rules.sometimes_reads
+    }
+
+    fn read(&self, position: usize) -> Read<'_> {
+        Read::new(&self.entries[position].operation, &self.shared.schemas)
+    }
+
+    /// A misspelt cursor would make the first page look like the last.
+    fn check_paging(&mut self, rule: &PagingRule, reads: &[usize], at: &FieldPath) {
+        let Some(first) = reads.first().copied() else { return };
+        let window = rule.window.iter().flat_map(|window| [("window", &window.from), ("window", &window.to)]);
+        let in_request = (rule.send.iter().map(|send| ("send", send)))
+            .chain(rule.size.iter().filter(|size| !size.is_empty()).map(|size| ("size", size)))
+            .chain(window)
+            .chain(rule.times.keys().map(|place| ("times", place)));
+        for (key, place) in in_request {
+            if !reads.iter().any(|position| self.read(*position).takes(place)) {
+                let hint = |position: &usize| locate(&self.input(*position), &place.as_str().into()).err();
+                let hint = reads.iter().filter_map(hint).find(|hint| !hint.is_empty()).unwrap_or_default();
+                let message =
+                    format!("none of these reads has `{place}`.{}", super::matching::hint_or_advice(hint));
+                self.mismatch(&self.entries[first].operation.route(), &at.key(key), message);
+            }
+        }
+        if rule.max_size == Some(0) {
+            self.error(
+                &at.key("max_size"),
+                "a page has at least one item. Give the most that the platform allows.",
+            );
+        }
+        if !reads.iter().all(|position| self.read(*position).describes_reply()) {
+            return;
+        }
+        let field = rule.window.as_ref().map(|window| window.field.clone());
+        let in_reply = [
+            ("items", &rule.items),
+            ("id", &rule.id),
+            ("next", &rule.next),
+            ("more", &rule.more),
+            ("total", &rule.total),
+            ("pages", &rule.pages),
+            ("window", &field),
+        ];
+        for (key, place) in in_reply {
+            if let Some(ReplyPlace::Body(place)) = place.clone().map(ReplyPlace::from) {
+                place.last_key().into_iter().for_each(|name| self.check_field_name(name, &at.key(key)));
+            }
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! What a spec shows of how a read pages. A draft states it, and it holds wherever a manifest is silent.
+
+mod list;
+mod onward;
+mod rule;
+mod slot;
+mod times;
+mod window;
+
+use std::collections::BTreeMap;
+
+use tillgate_core::catalog::{Onward, Paging, TimeFilter};
+use tillgate_core::schema::{Kind, Schema, View};
+use tillgate_core::{FieldPath, PagingWord};
+
+use self::list::List;
+use self::onward::Signs;
+use crate::names::field_names;
+use crate::openapi::Operation;
+
+/// An operation, taken as a read.
+pub struct Read<'a> {
+    operation: &'a Operation,
+    input: View<'a>,
+    reply: View<'a>,
+}
+
+#[derive(Default, PartialEq)]
+pub struct Reading {
+    pub paging: Option<Paging>,
+    pub times: Vec<TimeFilter>,
+}
+
+impl<'a> Read<'a> {
+    pub fn new(operation: &'a Operation, schemas: &'a BTreeMap<String, Schema>) -> Self {
+        let (input, reply) = (&operation.details.input, &operation.reply);
+        Self { operation, input: View::new(input, schemas), reply: View::new(reply, schemas) }
+    }
+
+    pub fn describes_reply(&self) -> bool {
+        field_names(&self.reply).next().is_some() || slot::form(&self.reply, Kind::Array).is_some()
+    }
+
+    /// `items` is where the manifest says that the list is.
+    fn guess(&self, items: Option<FieldPath>) -> Reading {
+        let arguments = slot::arguments(&self.input);
+        let asked = onward::Arguments::among(&arguments);
+        let list = match items {
+            Some(place) => Some(List::at(&self.reply, place)),
+            None => list::find(self, asked.suggest_pages()),
+        };
+        let item = list.as_ref().map_or(Some(&self.reply), |list| list.item.as_ref());
+        let times = times::guess(&arguments, item);
+        let signs = Signs::of(self, list.as_ref());
+        let id = list.as_ref().and_then(|list| list.id(self.operation));
+
+        let is_paged = asked.suggest_pages() || signs.suggest_pages();
+        if !is_paged && !self.describes_reply() {
+            return Reading { paging: None, times };
+        }
+        let is_record = list.is_none() && self.describes_reply();
+        let onward = match is_paged {
+            true => onward::guess(&asked, &signs, item.filter(|_| !is_record), id.as_ref()),
+            false => Onward::Whole,
+        };
+        let has_way_on = !matches!(onward, Onward::Whole | Onward::Unknown);
+        let window = item.filter(|_| has_way_on && id.is_some());
+        let paging = Paging {
+            window: window.and_then(|item| window::guess(&self.input, &times, item)),
+            fields: (item.filter(|_| !(is_record && has_way_on)).into_iter())
+                .flat_map(field_names)
+                .map(str::to_owned)
+                .collect(),
+            items: list.map(|list| list.place).unwrap_or_default(),
+            size: asked.size.map(|size| size.place.clone()),
+            max_size: asked.size.and_then(|size| onward::max_size(&size.view)),
+            more: signs.trusted(PagingWord::More),
+            total: signs.trusted(PagingWord::Total),
+            pages: signs.trusted(PagingWord::Pages),
+            id,
+            onward,
+        };
+        Reading { paging: Some(paging), times }
+    }
+}
