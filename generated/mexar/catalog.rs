@@ -225,7 +225,7 @@ pub static OPERATIONS: [OperationEntry; 36] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["accessToken"]],"returns":["data"],"parameters":[{"name":"id","in":"path"}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["integer"],"description":"The customer's id."}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["accessToken"]],"returns":["data"],"rules":{"paging":{"fields":["data"],"onward":"whole"}},"parameters":[{"name":"id","in":"path"}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["integer"],"description":"The customer's id."}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -238,7 +238,7 @@ pub static OPERATIONS: [OperationEntry; 36] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["accessToken"]],"returns":["base_currency_id","data"],"parameters":[{"name":"id","in":"path"},{"name":"currency_id","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"ref":"DepartmentId"}},"extras":"refused"},"query":{"type":["object"],"properties":{"currency_id":{"type":["integer"],"description":"Only this currency."}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["accessToken"]],"returns":["base_currency_id","data"],"rules":{"paging":{"items":"data","fields":["currency_id","currency","public_buy","public_sell","board_rate"],"id":"currency_id","onward":"whole"}},"parameters":[{"name":"id","in":"path"},{"name":"currency_id","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"ref":"DepartmentId"}},"extras":"refused"},"query":{"type":["object"],"properties":{"currency_id":{"type":["integer"],"description":"Only this currency."}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -251,7 +251,7 @@ pub static OPERATIONS: [OperationEntry; 36] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["accessToken"]],"returns":["data"],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["accessToken"]],"returns":["data"],"rules":{"paging":{"fields":["data"],"onward":"whole"}},"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -264,7 +264,7 @@ pub static OPERATIONS: [OperationEntry; 36] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["accessToken"]],"returns":["data"],"parameters":[{"name":"id","in":"path"},{"name":"include","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["integer"],"description":"The transaction's id."}},"extras":"refused"},"query":{"type":["object"],"properties":{"include":{"type":["string"],"description":"Related records, with commas between: items, entity, user, department, fees, files, flows."}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["accessToken"]],"returns":["data"],"rules":{"paging":{"fields":["data"],"onward":"whole"}},"parameters":[{"name":"id","in":"path"},{"name":"include","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["integer"],"description":"The transaction's id."}},"extras":"refused"},"query":{"type":["object"],"properties":{"include":{"type":["string"],"description":"Related records, with commas between: items, entity, user, department, fees, files, flows."}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -277,7 +277,7 @@ pub static OPERATIONS: [OperationEntry; 36] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["accessToken"]],"returns":["data"],"parameters":[{"name":"id","in":"path"}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["integer"],"description":"The account's id."}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["accessToken"]],"returns":["data"],"rules":{"paging":{"items":"data","onward":"whole"}},"parameters":[{"name":"id","in":"path"}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["integer"],"description":"The account's id."}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -290,7 +290,7 @@ pub static OPERATIONS: [OperationEntry; 36] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["accessToken"]],"returns":["data"],"parameters":[{"name":"account_type","in":"query","encoding":{"style":"form","explode":true}},{"name":"department_id","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"account_type":{"type":["string"]},"department_id":{"type":["integer"]}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["accessToken"]],"returns":["data"],"rules":{"paging":{"items":"data","onward":"whole"}},"parameters":[{"name":"account_type","in":"query","encoding":{"style":"form","explode":true}},{"name":"department_id","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"account_type":{"type":["string"]},"department_id":{"type":["integer"]}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -303,7 +303,7 @@ pub static OPERATIONS: [OperationEntry; 36] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["accessToken"]],"returns":["data"],"parameters":[{"name":"name","in":"query","encoding":{"style":"form","explode":true}},{"name":"department_id","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"name":{"type":["string"]},"department_id":{"type":["integer"]}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["accessToken"]],"returns":["data"],"rules":{"paging":{"items":"data","onward":"whole"}},"parameters":[{"name":"name","in":"query","encoding":{"style":"form","explode":true}},{"name":"department_id","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"name":{"type":["string"]},"department_id":{"type":["integer"]}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -316,7 +316,7 @@ pub static OPERATIONS: [OperationEntry; 36] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["accessToken"]],"returns":["data"],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["accessToken"]],"returns":["data"],"rules":{"paging":{"items":"data","fields":["id","common_name","cca2"],"id":"id","onward":"whole"}},"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -329,7 +329,7 @@ pub static OPERATIONS: [OperationEntry; 36] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["accessToken"]],"returns":["data"],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["accessToken"]],"returns":["data"],"rules":{"paging":{"items":"data","fields":["id","code"],"id":"id","onward":"whole"}},"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -342,7 +342,7 @@ pub static OPERATIONS: [OperationEntry; 36] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["accessToken"]],"returns":["data"],"parameters":[{"name":"id","in":"path"}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["integer"],"description":"The customer's id."}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["accessToken"]],"returns":["data"],"rules":{"paging":{"items":"data","onward":"whole"}},"parameters":[{"name":"id","in":"path"}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["integer"],"description":"The customer's id."}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -355,7 +355,7 @@ pub static OPERATIONS: [OperationEntry; 36] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["accessToken"]],"returns":["data"],"parameters":[{"name":"id","in":"path"},{"name":"include","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["integer"],"description":"The department's id."}},"extras":"refused"},"query":{"type":["object"],"properties":{"include":{"type":["string"],"description":"`currency` adds each one's code."}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["accessToken"]],"returns":["data"],"rules":{"paging":{"items":"data","onward":"whole"}},"parameters":[{"name":"id","in":"path"},{"name":"include","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["integer"],"description":"The department's id."}},"extras":"refused"},"query":{"type":["object"],"properties":{"include":{"type":["string"],"description":"`currency` adds each one's code."}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -368,7 +368,7 @@ pub static OPERATIONS: [OperationEntry; 36] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["accessToken"]],"returns":["data"],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["accessToken"]],"returns":["data"],"rules":{"paging":{"items":"data","onward":"whole"}},"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -381,7 +381,7 @@ pub static OPERATIONS: [OperationEntry; 36] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["accessToken"]],"returns":["data"],"parameters":[{"name":"name","in":"query","encoding":{"style":"form","explode":true}},{"name":"department_id","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"name":{"type":["string"]},"department_id":{"type":["integer"]}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["accessToken"]],"returns":["data"],"rules":{"paging":{"items":"data","onward":"whole"}},"parameters":[{"name":"name","in":"query","encoding":{"style":"form","explode":true}},{"name":"department_id","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"name":{"type":["string"]},"department_id":{"type":["integer"]}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -394,7 +394,7 @@ pub static OPERATIONS: [OperationEntry; 36] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["accessToken"]],"returns":["data"],"parameters":[{"name":"q","in":"query","encoding":{"style":"form","explode":true}},{"name":"platform_name","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"q":{"type":["string"]},"platform_name":{"type":["string"]}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["accessToken"]],"returns":["data"],"rules":{"paging":{"items":"data","onward":"whole"}},"parameters":[{"name":"q","in":"query","encoding":{"style":"form","explode":true}},{"name":"platform_name","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"q":{"type":["string"]},"platform_name":{"type":["string"]}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -407,7 +407,7 @@ pub static OPERATIONS: [OperationEntry; 36] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["accessToken"]],"returns":["data"],"parameters":[{"name":"department_id","in":"query","encoding":{"style":"form","explode":true}},{"name":"entity_id","in":"query","encoding":{"style":"form","explode":true}},{"name":"user_id","in":"query","encoding":{"style":"form","explode":true}},{"name":"currency_id","in":"query","encoding":{"style":"form","explode":true}},{"name":"transaction_type","in":"query","encoding":{"style":"form","explode":true}},{"name":"first_name","in":"query","encoding":{"style":"form","explode":true}},{"name":"name","in":"query","encoding":{"style":"form","explode":true}},{"name":"include","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"department_id":{"type":["integer"],"description":"Only this department's."},"entity_id":{"type":["integer"],"description":"Only this customer's."},"user_id":{"type":["integer"],"description":"Only this employee's."},"currency_id":{"type":["integer"],"description":"Only those in this currency."},"transaction_type":{"type":["string"],"description":"Such as `remittance`."},"first_name":{"type":["string"],"description":"An individual customer's."},"name":{"type":["string"],"description":"A corporate customer's."},"include":{"type":["string"],"description":"Related records, with commas between: items, entity, user, department, fees, files, flows."}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["accessToken"]],"returns":["data"],"rules":{"paging":{"items":"data","fields":["id","transaction_type","status","department_id","entity_id","sale_user_id","trade_date","remark","destination_country_id","kyc_screen","purpose_of_transfer","items"],"id":"id","onward":"whole"}},"parameters":[{"name":"department_id","in":"query","encoding":{"style":"form","explode":true}},{"name":"entity_id","in":"query","encoding":{"style":"form","explode":true}},{"name":"user_id","in":"query","encoding":{"style":"form","explode":true}},{"name":"currency_id","in":"query","encoding":{"style":"form","explode":true}},{"name":"transaction_type","in":"query","encoding":{"style":"form","explode":true}},{"name":"first_name","in":"query","encoding":{"style":"form","explode":true}},{"name":"name","in":"query","encoding":{"style":"form","explode":true}},{"name":"include","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"department_id":{"type":["integer"],"description":"Only this department's."},"entity_id":{"type":["integer"],"description":"Only this customer's."},"user_id":{"type":["integer"],"description":"Only this employee's."},"currency_id":{"type":["integer"],"description":"Only those in this currency."},"transaction_type":{"type":["string"],"description":"Such as `remittance`."},"first_name":{"type":["string"],"description":"An individual customer's."},"name":{"type":["string"],"description":"A corporate customer's."},"include":{"type":["string"],"description":"Related records, with commas between: items, entity, user, department, fees, files, flows."}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -420,7 +420,7 @@ pub static OPERATIONS: [OperationEntry; 36] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["accessToken"]],"returns":["data"],"parameters":[{"name":"q","in":"query","encoding":{"style":"form","explode":true}},{"name":"department_id","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"q":{"type":["string"]},"department_id":{"type":["integer"]}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["accessToken"]],"returns":["data"],"rules":{"paging":{"items":"data","onward":"whole"}},"parameters":[{"name":"q","in":"query","encoding":{"style":"form","explode":true}},{"name":"department_id","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"q":{"type":["string"]},"department_id":{"type":["integer"]}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -433,7 +433,7 @@ pub static OPERATIONS: [OperationEntry; 36] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["accessToken"]],"returns":["data"],"parameters":[{"name":"id","in":"path"}],"body":{"media_type":"application/json","format":"json"},"is_guess":true,"input":{"type":["object"],"required":["body"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"ref":"DepartmentId"}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"},"body":{"type":["object"],"required":["source_currency_id","amount"],"properties":{"source_currency_id":{"type":["integer"],"description":"The currency of `amount`. A code is taken too."},"amount":{"ref":"Amount"},"side":{"ref":"Side"},"target_currency_id":{"type":["integer"],"description":"The currency paid out. By default the base currency. A code is taken too."}},"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["accessToken"]],"returns":["data"],"rules":{"paging":{"fields":["data"],"onward":"whole"}},"parameters":[{"name":"id","in":"path"}],"body":{"media_type":"application/json","format":"json"},"is_guess":true,"input":{"type":["object"],"required":["body"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"ref":"DepartmentId"}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"},"body":{"type":["object"],"required":["source_currency_id","amount"],"properties":{"source_currency_id":{"type":["integer"],"description":"The currency of `amount`. A code is taken too."},"amount":{"ref":"Amount"},"side":{"ref":"Side"},"target_currency_id":{"type":["integer"],"description":"The currency paid out. By default the base currency. A code is taken too."}},"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -446,7 +446,7 @@ pub static OPERATIONS: [OperationEntry; 36] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["accessToken"]],"returns":["data"],"parameters":[{"name":"q","in":"query","encoding":{"style":"form","explode":true}},{"name":"condition","in":"query","encoding":{"style":"form","explode":true}},{"name":"department_id","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"q":{"type":["string"],"description":"A name or a part of one."},"condition":{"type":["string"],"description":"What `q` is compared with.","enum":["name"]},"department_id":{"type":["integer"],"description":"Only this department's customers."}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["accessToken"]],"returns":["data"],"rules":{"paging":{"items":"data","fields":["id","department_id","entity_type","name","first_name","last_name","gender","nationality_country_id"],"id":"id","onward":"whole"}},"parameters":[{"name":"q","in":"query","encoding":{"style":"form","explode":true}},{"name":"condition","in":"query","encoding":{"style":"form","explode":true}},{"name":"department_id","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"q":{"type":["string"],"description":"A name or a part of one."},"condition":{"type":["string"],"description":"What `q` is compared with.","enum":["name"]},"department_id":{"type":["integer"],"description":"Only this department's customers."}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {

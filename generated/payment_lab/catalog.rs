@@ -52,7 +52,7 @@ pub static OPERATIONS: [OperationEntry; 9] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"returns":["id","name","email","balance","currency","carriedOver","createdAt"],"parameters":[{"name":"id","in":"path"}],"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"],"description":"The account's id, such as acc_001."}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"returns":["id","name","email","balance","currency","carriedOver","createdAt"],"rules":{"paging":{"fields":["id","name","email","balance","currency","carriedOver","createdAt"],"onward":"whole"}},"parameters":[{"name":"id","in":"path"}],"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"],"description":"The account's id, such as acc_001."}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -65,7 +65,7 @@ pub static OPERATIONS: [OperationEntry; 9] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"returns":["accountId","name","balance","currency"],"parameters":[{"name":"id","in":"path"}],"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"],"description":"The account's id, such as acc_001."}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"returns":["accountId","name","balance","currency"],"rules":{"paging":{"fields":["accountId","name","balance","currency"],"onward":"whole"}},"parameters":[{"name":"id","in":"path"}],"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"],"description":"The account's id, such as acc_001."}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -78,7 +78,7 @@ pub static OPERATIONS: [OperationEntry; 9] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"returns":["id","type","status","fromAccountId","toAccountId","amount","currency","description","refundOf","createdAt"],"parameters":[{"name":"id","in":"path"}],"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"],"description":"The transaction's id, such as txn_001."}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"returns":["id","type","status","fromAccountId","toAccountId","amount","currency","description","refundOf","createdAt"],"rules":{"paging":{"fields":["id","type","status","fromAccountId","toAccountId","amount","currency","description","refundOf","createdAt"],"onward":"whole"}},"parameters":[{"name":"id","in":"path"}],"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"],"description":"The transaction's id, such as txn_001."}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -91,7 +91,7 @@ pub static OPERATIONS: [OperationEntry; 9] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"rules":{"paging":{"fields":["id","name","email","balance","currency","carriedOver","createdAt"],"id":"id","onward":"whole"}},"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -104,7 +104,7 @@ pub static OPERATIONS: [OperationEntry; 9] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"parameters":[{"name":"accountId","in":"query","encoding":{"style":"form","explode":true}},{"name":"status","in":"query","encoding":{"style":"form","explode":true}},{"name":"type","in":"query","encoding":{"style":"form","explode":true}},{"name":"limit","in":"query","encoding":{"style":"form","explode":true}}],"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"accountId":{"type":["string"],"description":"Only those from or to this account."},"status":{"ref":"Status"},"type":{"ref":"Type"},"limit":{"type":["integer"],"description":"The most to return. By default all.","bounds":{"minimum":"1"}}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"rules":{"paging":{"fields":["id","type","status","fromAccountId","toAccountId","amount","currency","description","refundOf","createdAt"],"id":"id","size":"query.limit"}},"parameters":[{"name":"accountId","in":"query","encoding":{"style":"form","explode":true}},{"name":"status","in":"query","encoding":{"style":"form","explode":true}},{"name":"type","in":"query","encoding":{"style":"form","explode":true}},{"name":"limit","in":"query","encoding":{"style":"form","explode":true}}],"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"accountId":{"type":["string"],"description":"Only those from or to this account."},"status":{"ref":"Status"},"type":{"ref":"Type"},"limit":{"type":["integer"],"description":"The most to return. By default all.","bounds":{"minimum":"1"}}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {

@@ -13,7 +13,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"description":"Needs the bank_accounts capability.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"description":"Needs the bank_accounts capability.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"paging":{"items":"data","fields":["id","iban","balance","currency","env"],"id":"id","onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -52,7 +52,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"description":"A standing order is a recurring bank transfer. Needs the standing_orders capability.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"env","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"env":{"ref":"Environment"}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"description":"A standing order is a recurring bank transfer. Needs the standing_orders capability.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"paging":{"items":"data","fields":["id","wallet_id","beneficiary_iban","amount","currency","env","interval"],"id":"id","onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"env","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"env":{"ref":"Environment"}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -65,7 +65,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["id","wallet_id","beneficiary_iban","amount","currency","env","interval"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"id","in":"path"}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["id","wallet_id","beneficiary_iban","amount","currency","env","interval"],"rules":{"paging":{"fields":["id","wallet_id","beneficiary_iban","amount","currency","env","interval"],"onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"id","in":"path"}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -91,7 +91,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"description":"For platform admins only.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"description":"For platform admins only.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"paging":{"items":"data","fields":["id","name","contact_email","timezone","status","capabilities"],"id":"id","onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -117,7 +117,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["aggr"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"env","in":"query","encoding":{"style":"form","explode":true}},{"name":"status","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"env":{"ref":"Environment"},"status":{"type":["string"],"description":"Such as charged, rejected or refunded."}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["aggr"],"rules":{"paging":{"items":"aggr","fields":["type","status","env","currency","count","amount"],"onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"env","in":"query","encoding":{"style":"form","explode":true}},{"name":"status","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"env":{"ref":"Environment"},"status":{"type":["string"],"description":"Such as charged, rejected or refunded."}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -169,7 +169,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["confirmation_token","expire_at"],"rules":{"guard":"brief","resource":{"segments":6,"creates":true},"movements":[{"role":"create"}],"check":"list_ai_tools","reveal":["confirmation_token"],"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true,"sometimes_reads":true},"parameters":[{"name":"name","in":"path"}],"body":{"media_type":"application/json","format":"json"},"is_guess":true,"input":{"type":["object"],"required":["body"],"properties":{"path":{"type":["object"],"required":["name"],"properties":{"name":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"},"body":{"type":["object"],"required":["arguments"],"properties":{"arguments":{"type":["object"]}}}},"extras":"refused"}}"#,
+            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["confirmation_token","expire_at"],"rules":{"guard":"brief","resource":{"segments":6,"creates":true},"movements":[{"role":"create"}],"check":"list_ai_tools","paging":{"fields":["confirmation_token","expire_at"],"onward":"whole"},"reveal":["confirmation_token"],"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true,"sometimes_reads":true},"parameters":[{"name":"name","in":"path"}],"body":{"media_type":"application/json","format":"json"},"is_guess":true,"input":{"type":["object"],"required":["body"],"properties":{"path":{"type":["object"],"required":["name"],"properties":{"name":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"},"body":{"type":["object"],"required":["arguments"],"properties":{"arguments":{"type":["object"]}}}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -494,7 +494,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"env","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"env":{"ref":"Environment"}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"paging":{"items":"data","fields":["email","attempts","declines"],"onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"env","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"env":{"ref":"Environment"}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -507,7 +507,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["id","wallet_id","holder","last4","status","env"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"id","in":"path"}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["id","wallet_id","holder","last4","status","env"],"rules":{"paging":{"fields":["id","wallet_id","holder","last4","status","env"],"onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"id","in":"path"}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -520,7 +520,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["id","name","email","phone","is_active"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"id","in":"path"}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["id","name","email","phone","is_active"],"rules":{"paging":{"fields":["id","name","email","phone","is_active"],"onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"id","in":"path"}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -533,7 +533,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["id","transaction_id","reason","status","amount","currency","env"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"id","in":"path"}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["id","transaction_id","reason","status","amount","currency","env"],"rules":{"paging":{"fields":["id","transaction_id","reason","status","amount","currency","env"],"onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"id","in":"path"}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -546,7 +546,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["id","base","quote","env","rate","markup_percent"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"id","in":"path"}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["id","base","quote","env","rate","markup_percent"],"rules":{"paging":{"fields":["id","base","quote","env","rate","markup_percent"],"onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"id","in":"path"}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -559,7 +559,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"returns":["core_status","appversion"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null}},"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"returns":["core_status","appversion"],"rules":{"paging":{"fields":["core_status","appversion"],"onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null}},"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -572,7 +572,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["id","partner_id","amount","currency","env","description","due_on","status"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"id","in":"path"}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["id","partner_id","amount","currency","env","description","due_on","status"],"rules":{"paging":{"fields":["id","partner_id","amount","currency","env","description","due_on","status"],"onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"id","in":"path"}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -585,7 +585,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["id","name","period","max_amount","currency","env","terminal_id","is_active"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"id","in":"path"}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["id","name","period","max_amount","currency","env","terminal_id","is_active"],"rules":{"paging":{"fields":["id","name","period","max_amount","currency","env","terminal_id","is_active"],"onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"id","in":"path"}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -598,7 +598,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["id","email","role"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"organization_id","in":"path"},{"name":"id","in":"path"}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"organization_id":{"type":["string"]},"id":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["id","email","role"],"rules":{"paging":{"fields":["id","email","role"],"onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"organization_id","in":"path"},{"name":"id","in":"path"}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"organization_id":{"type":["string"]},"id":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -611,7 +611,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["id","name","is_active"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"id","in":"path"}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["id","name","is_active"],"rules":{"paging":{"fields":["id","name","is_active"],"onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"id","in":"path"}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -624,7 +624,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["id","name","contact_email","timezone","status","capabilities"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"organization_id","in":"path"}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"properties":{"organization_id":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["id","name","contact_email","timezone","status","capabilities"],"rules":{"paging":{"fields":["id","name","contact_email","timezone","status","capabilities"],"onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"organization_id","in":"path"}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"properties":{"organization_id":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -637,7 +637,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["id","name","login","pricing_plan_id","is_active","created_at"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"id","in":"path"}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["id","name","login","pricing_plan_id","is_active","created_at"],"rules":{"paging":{"fields":["id","name","login","pricing_plan_id","is_active","created_at"],"onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"id","in":"path"}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -650,7 +650,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"id","in":"path"}],"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"paging":{"fields":["data","amount","amount_type","pay_config","products","image","description","notify_url","currency","expires_at","id","partner_id","created","created_at","url","qr_url"],"onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"id","in":"path"}],"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -663,7 +663,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["id","name","currency","fee_percent","fixed_amount","is_active"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"id","in":"path"}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["id","name","currency","fee_percent","fixed_amount","is_active"],"rules":{"paging":{"fields":["id","name","currency","fee_percent","fixed_amount","is_active"],"onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"id","in":"path"}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -676,7 +676,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["id","name","amount","currency","description","is_active"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"id","in":"path"}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["id","name","amount","currency","description","is_active"],"rules":{"paging":{"fields":["id","name","amount","currency","description","is_active"],"onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"id","in":"path"}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -689,7 +689,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["id","name","currencies","required_params"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"id","in":"path"}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["id","name","currencies","required_params"],"rules":{"paging":{"fields":["id","name","currencies","required_params"],"onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"id","in":"path"}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -702,7 +702,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"env","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"env":{"ref":"Environment"}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"paging":{"items":"data","fields":["terminal_id","name","env","state","active_rules"],"onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"env","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"env":{"ref":"Environment"}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -715,7 +715,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["id","name","terminal_id","env","priority","currency","min_amount","max_amount","is_active"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"id","in":"path"}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["id","name","terminal_id","env","priority","currency","min_amount","max_amount","is_active"],"rules":{"paging":{"fields":["id","name","terminal_id","env","priority","currency","min_amount","max_amount","is_active"],"onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"id","in":"path"}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -728,7 +728,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["id","customer_email","brand","last4","expiry","env"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"id","in":"path"}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["id","customer_email","brand","last4","expiry","env"],"rules":{"paging":{"fields":["id","customer_email","brand","last4","expiry","env"],"onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"id","in":"path"}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -741,7 +741,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["id","amount","currency","env","interval","description"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"id","in":"path"}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["id","amount","currency","env","interval","description"],"rules":{"paging":{"fields":["id","amount","currency","env","interval","description"],"onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"id","in":"path"}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -754,7 +754,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["id","name","partner_id","provider","type","env","is_active","provider_params","notify_url","merchant_adapter","merchant_params"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"id","in":"path"}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["id","name","partner_id","provider","type","env","is_active","provider_params","notify_url","merchant_adapter","merchant_params"],"rules":{"paging":{"fields":["id","name","partner_id","provider","type","env","is_active","provider_params","notify_url","merchant_adapter","merchant_params"],"onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"id","in":"path"}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -767,7 +767,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["id","txid","type","status","amount","amount_with_fee","amount_dest","refunded_amount","currency","currency_dest","env","error_description","widget_url","payment_url","action_required","auth_url","description","customer","merchant_meta","started","created_at","updated_at"],"shadows":["*/*/*/aggregate"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"id","in":"path"}],"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"],"description":"The UUID, not txid."}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["id","txid","type","status","amount","amount_with_fee","amount_dest","refunded_amount","currency","currency_dest","env","error_description","widget_url","payment_url","action_required","auth_url","description","customer","merchant_meta","started","created_at","updated_at"],"shadows":["*/*/*/aggregate"],"rules":{"paging":{"fields":["id","txid","type","status","amount","amount_with_fee","amount_dest","refunded_amount","currency","currency_dest","env","error_description","widget_url","payment_url","action_required","auth_url","description","customer","merchant_meta","started","created_at","updated_at"],"onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"id","in":"path"}],"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"],"description":"The UUID, not txid."}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -780,7 +780,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["id","name","partner_id","balance","currency","env"],"shadows":["*/*/*/transfers"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"id","in":"path"}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["id","name","partner_id","balance","currency","env"],"shadows":["*/*/*/transfers"],"rules":{"paging":{"fields":["id","name","partner_id","balance","currency","env"],"onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"id","in":"path"}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -793,7 +793,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["wallet_id","balance","currency","env"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"id","in":"path"}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["wallet_id","balance","currency","env"],"rules":{"paging":{"fields":["wallet_id","balance","currency","env"],"onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"id","in":"path"}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -806,7 +806,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"description":"A tool of tier 3 does nothing without a confirmation token issued for the same arguments.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["status","result","reason"],"rules":{"guard":"day","resource":{"segments":5},"movements":[{"title":"Run the platform's AI tool {Tool}","labels":[["path.name","Tool"]],"warning":"How much money this moves, if any, is not known."}],"check":"list_audit_events","verdicts":[{"reply":[["status",["confirmation_required"]]],"verdict":"failed","reason":"reason","note":"The action was not performed."}],"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true,"sometimes_reads":true},"parameters":[{"name":"name","in":"path"}],"body":{"media_type":"application/json","format":"json"},"is_guess":true,"input":{"type":["object"],"required":["body"],"properties":{"path":{"type":["object"],"required":["name"],"properties":{"name":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"},"body":{"type":["object"],"required":["arguments"],"properties":{"arguments":{"type":["object"]},"confirmation_token":{"type":["string"]}}}},"extras":"refused"}}"#,
+            r#"{"description":"A tool of tier 3 does nothing without a confirmation token issued for the same arguments.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["status","result","reason"],"rules":{"guard":"day","resource":{"segments":5},"movements":[{"title":"Run the platform's AI tool {Tool}","labels":[["path.name","Tool"]],"warning":"How much money this moves, if any, is not known."}],"check":"list_audit_events","verdicts":[{"reply":[["status",["confirmation_required"]]],"verdict":"failed","reason":"reason","note":"The action was not performed."}],"paging":{"fields":["status","result","reason"],"onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true,"sometimes_reads":true},"parameters":[{"name":"name","in":"path"}],"body":{"media_type":"application/json","format":"json"},"is_guess":true,"input":{"type":["object"],"required":["body"],"properties":{"path":{"type":["object"],"required":["name"],"properties":{"name":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"},"body":{"type":["object"],"required":["arguments"],"properties":{"arguments":{"type":["object"]},"confirmation_token":{"type":["string"]}}}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -819,7 +819,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"description":"Needs the copilot_ai module and a client session.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"page_domain","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"page_domain":{"type":["string"],"description":"Only the tools for this part of the admin area."}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"description":"Needs the copilot_ai module and a client session.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"paging":{"items":"data","fields":["name","description","tier","confirmation_required","page_domain","input_schema"],"onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"page_domain","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"page_domain":{"type":["string"],"description":"Only the tools for this part of the admin area."}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -832,7 +832,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"description":"Who changed what in the organization, newest first.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data","cursor"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"actor","in":"query","encoding":{"style":"form","explode":true}},{"name":"limit","in":"query","encoding":{"style":"form","explode":true}},{"name":"cursor","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"actor":{"type":["string"]},"limit":{"type":["integer"],"bounds":{"minimum":"1","maximum":"100"}},"cursor":{"type":["string"],"description":"The last cursor_value."}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"description":"Who changed what in the organization, newest first.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data","cursor"],"rules":{"paging":{"items":"data","fields":["id","actor","action","created_at"],"id":"id","size":"query.limit","max_size":100},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"actor","in":"query","encoding":{"style":"form","explode":true}},{"name":"limit","in":"query","encoding":{"style":"form","explode":true}},{"name":"cursor","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"actor":{"type":["string"]},"limit":{"type":["integer"],"bounds":{"minimum":"1","maximum":"100"}},"cursor":{"type":["string"],"description":"The last cursor_value."}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -845,7 +845,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"description":"Payments from a blacklisted payer are rejected.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"kind","in":"query","encoding":{"style":"form","explode":true}},{"name":"value","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"kind":{"type":["string"],"enum":["email","phone","ip","bin","country"]},"value":{"type":["string"]}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"description":"Payments from a blacklisted payer are rejected.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"paging":{"items":"data","fields":["id","kind","value","reason"],"id":"id","onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"kind","in":"query","encoding":{"style":"form","explode":true}},{"name":"value","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"kind":{"type":["string"],"enum":["email","phone","ip","bin","country"]},"value":{"type":["string"]}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -858,7 +858,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"description":"Cards that the organization has issued. Needs the card_issuing module.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"env","in":"query","encoding":{"style":"form","explode":true}},{"name":"wallet_id","in":"query","encoding":{"style":"form","explode":true}},{"name":"status","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"env":{"ref":"Environment"},"wallet_id":{"type":["string"]},"status":{"type":["string"],"enum":["active","blocked"]}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"description":"Cards that the organization has issued. Needs the card_issuing module.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"paging":{"items":"data","fields":["id","wallet_id","holder","last4","status","env"],"id":"id","onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"env","in":"query","encoding":{"style":"form","explode":true}},{"name":"wallet_id","in":"query","encoding":{"style":"form","explode":true}},{"name":"status","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"env":{"ref":"Environment"},"wallet_id":{"type":["string"]},"status":{"type":["string"],"enum":["active","blocked"]}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -871,7 +871,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"description":"Clients are the accounts that own and run organizations.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"email","in":"query","encoding":{"style":"form","explode":true}},{"name":"is_active","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"email":{"type":["string"]},"is_active":{"type":["boolean"]}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"description":"Clients are the accounts that own and run organizations.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"paging":{"items":"data","fields":["id","name","email","phone","is_active"],"id":"id","onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"email","in":"query","encoding":{"style":"form","explode":true}},{"name":"is_active","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"email":{"type":["string"]},"is_active":{"type":["boolean"]}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -884,7 +884,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"description":"Decimals depend on the network, and so on the environment.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"env","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"required":["env"],"properties":{"env":{"ref":"Environment"}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"description":"Decimals depend on the network, and so on the environment.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"paging":{"items":"data","fields":["id","code","network","decimals","env"],"id":"id","onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"env","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"required":["env"],"properties":{"env":{"ref":"Environment"}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -897,7 +897,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"description":"Fiat currencies, with the decimal places that the platform gives each. These can differ from ISO 4217.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"description":"Fiat currencies, with the decimal places that the platform gives each. These can differ from ISO 4217.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"paging":{"items":"data","fields":["id","code","name","exponent"],"id":"id","onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -910,7 +910,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"description":"Chargebacks that payers have raised. Needs the disputes module.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"status","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"status":{"type":["string"],"enum":["open","won","lost"]}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"description":"Chargebacks that payers have raised. Needs the disputes module.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"paging":{"items":"data","fields":["id","transaction_id","reason","status","amount","currency","env"],"id":"id","onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"status","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"status":{"type":["string"],"enum":["open","won","lost"]}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -923,7 +923,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"description":"The exchange rates at which the organization converts currencies.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"env","in":"query","encoding":{"style":"form","explode":true}},{"name":"base","in":"query","encoding":{"style":"form","explode":true}},{"name":"quote","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"env":{"ref":"Environment"},"base":{"ref":"Currency"},"quote":{"ref":"Currency"}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"description":"The exchange rates at which the organization converts currencies.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"paging":{"items":"data","fields":["id","base","quote","env","rate","markup_percent"],"id":"id","onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"env","in":"query","encoding":{"style":"form","explode":true}},{"name":"base","in":"query","encoding":{"style":"form","explode":true}},{"name":"quote","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"env":{"ref":"Environment"},"base":{"ref":"Currency"},"quote":{"ref":"Currency"}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -936,7 +936,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"description":"Invoices bill partners. Needs the invoicing module.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data","cursor"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"env","in":"query","encoding":{"style":"form","explode":true}},{"name":"partner_id","in":"query","encoding":{"style":"form","explode":true}},{"name":"status","in":"query","encoding":{"style":"form","explode":true}},{"name":"limit","in":"query","encoding":{"style":"form","explode":true}},{"name":"cursor","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"env":{"ref":"Environment"},"partner_id":{"type":["string"]},"status":{"type":["string"],"enum":["open","paid"]},"limit":{"type":["integer"],"bounds":{"minimum":"1","maximum":"100"}},"cursor":{"type":["string"],"description":"The last cursor_value."}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"description":"Invoices bill partners. Needs the invoicing module.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data","cursor"],"rules":{"paging":{"items":"data","fields":["id","partner_id","amount","currency","env","description","due_on","status"],"id":"id","size":"query.limit","max_size":100},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"env","in":"query","encoding":{"style":"form","explode":true}},{"name":"partner_id","in":"query","encoding":{"style":"form","explode":true}},{"name":"status","in":"query","encoding":{"style":"form","explode":true}},{"name":"limit","in":"query","encoding":{"style":"form","explode":true}},{"name":"cursor","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"env":{"ref":"Environment"},"partner_id":{"type":["string"]},"status":{"type":["string"],"enum":["open","paid"]},"limit":{"type":["integer"],"bounds":{"minimum":"1","maximum":"100"}},"cursor":{"type":["string"],"description":"The last cursor_value."}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -949,7 +949,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"description":"The debits and credits behind wallet balances, newest first. Needs the wallets module.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data","cursor"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"env","in":"query","encoding":{"style":"form","explode":true}},{"name":"wallet_id","in":"query","encoding":{"style":"form","explode":true}},{"name":"limit","in":"query","encoding":{"style":"form","explode":true}},{"name":"cursor","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"env":{"ref":"Environment"},"wallet_id":{"type":["string"]},"limit":{"type":["integer"],"bounds":{"minimum":"1","maximum":"100"}},"cursor":{"type":["string"],"description":"The last cursor_value."}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"description":"The debits and credits behind wallet balances, newest first. Needs the wallets module.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data","cursor"],"rules":{"paging":{"items":"data","fields":["id","wallet_id","direction","amount","currency","env","created_at"],"id":"id","size":"query.limit","max_size":100},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"env","in":"query","encoding":{"style":"form","explode":true}},{"name":"wallet_id","in":"query","encoding":{"style":"form","explode":true}},{"name":"limit","in":"query","encoding":{"style":"form","explode":true}},{"name":"cursor","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"env":{"ref":"Environment"},"wallet_id":{"type":["string"]},"limit":{"type":["integer"],"bounds":{"minimum":"1","maximum":"100"}},"cursor":{"type":["string"],"description":"The last cursor_value."}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -962,7 +962,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"description":"A limit caps one transaction, or the turnover of a day or a month. Transactions past it are rejected.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"env","in":"query","encoding":{"style":"form","explode":true}},{"name":"terminal_id","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"env":{"ref":"Environment"},"terminal_id":{"type":["string"]}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"description":"A limit caps one transaction, or the turnover of a day or a month. Transactions past it are rejected.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"paging":{"items":"data","fields":["id","name","period","max_amount","currency","env","terminal_id","is_active"],"id":"id","onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"env","in":"query","encoding":{"style":"form","explode":true}},{"name":"terminal_id","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"env":{"ref":"Environment"},"terminal_id":{"type":["string"]}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -975,7 +975,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"description":"Members are the staff who can sign in to the organization.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"organization_id","in":"path"},{"name":"role","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"properties":{"organization_id":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"properties":{"role":{"type":["string"],"enum":["owner","manager","viewer"]}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"description":"Members are the staff who can sign in to the organization.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"paging":{"items":"data","fields":["id","email","role"],"id":"id","onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"organization_id","in":"path"},{"name":"role","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"properties":{"organization_id":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"properties":{"role":{"type":["string"],"enum":["owner","manager","viewer"]}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -988,7 +988,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"description":"Marketplace modules open further parts of the API once they are activated.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"is_active","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"is_active":{"type":["boolean"]}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"description":"Marketplace modules open further parts of the API once they are activated.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"paging":{"items":"data","fields":["id","name","is_active"],"id":"id","onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"is_active","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"is_active":{"type":["boolean"]}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -1003,7 +1003,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null}},"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"paging":{"items":"data","fields":["id","name","role"],"id":"id","onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null}},"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -1016,7 +1016,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"description":"The servers that the platform runs on. For platform admins only.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"description":"The servers that the platform runs on. For platform admins only.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"paging":{"items":"data","fields":["id","name","state"],"id":"id","onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -1029,7 +1029,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"description":"A partner is a merchant that takes payments through the organization.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"is_active","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"is_active":{"type":["boolean"]}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"description":"A partner is a merchant that takes payments through the organization.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"paging":{"items":"data","fields":["id","name","login","pricing_plan_id","is_active","created_at"],"id":"id","onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"is_active","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"is_active":{"type":["boolean"]}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -1042,7 +1042,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"description":"A payment link is a lasting address or QR code at which a customer pays.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"description":"A payment link is a lasting address or QR code at which a customer pays.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"paging":{"items":"data","fields":["amount","amount_type","pay_config","products","image","description","notify_url","currency","expires_at","id","partner_id","created","created_at","url","qr_url"],"id":"id","onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -1055,7 +1055,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"description":"A pricing plan sets the fees that a partner pays on each payment.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"is_active","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"is_active":{"type":["boolean"]}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"description":"A pricing plan sets the fees that a partner pays on each payment.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"paging":{"items":"data","fields":["id","name","currency","fee_percent","fixed_amount","is_active"],"id":"id","onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"is_active","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"is_active":{"type":["boolean"]}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -1068,7 +1068,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"paging":{"items":"data","fields":["id","name","amount","currency","description","is_active"],"id":"id","onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -1081,7 +1081,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"description":"The acquirers and payment systems that a terminal can connect to.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"description":"The acquirers and payment systems that a terminal can connect to.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"paging":{"items":"data","fields":["id","name","currencies","required_params"],"id":"id","onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -1094,7 +1094,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"description":"A routing rule sends the transactions that match it to a terminal.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"env","in":"query","encoding":{"style":"form","explode":true}},{"name":"terminal_id","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"env":{"ref":"Environment"},"terminal_id":{"type":["string"]}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"description":"A routing rule sends the transactions that match it to a terminal.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"paging":{"items":"data","fields":["id","name","terminal_id","env","priority","currency","min_amount","max_amount","is_active"],"id":"id","onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"env","in":"query","encoding":{"style":"form","explode":true}},{"name":"terminal_id","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"env":{"ref":"Environment"},"terminal_id":{"type":["string"]}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -1107,7 +1107,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"description":"Cards that customers chose to keep. Charge one by giving its token, assumed to be its id, as money_storage.token.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"env","in":"query","encoding":{"style":"form","explode":true}},{"name":"customer_email","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"env":{"ref":"Environment"},"customer_email":{"type":["string"]}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"description":"Cards that customers chose to keep. Charge one by giving its token, assumed to be its id, as money_storage.token.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"paging":{"items":"data","fields":["id","customer_email","brand","last4","expiry","env"],"id":"id","onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"env","in":"query","encoding":{"style":"form","explode":true}},{"name":"customer_email","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"env":{"ref":"Environment"},"customer_email":{"type":["string"]}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -1120,7 +1120,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"description":"A subscription is a recurring payment, which charges a saved card on a schedule.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"env","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"env":{"ref":"Environment"}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"description":"A subscription is a recurring payment, which charges a saved card on a schedule.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"paging":{"items":"data","fields":["id","amount","currency","env","interval","description"],"id":"id","onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"env","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"env":{"ref":"Environment"}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -1133,7 +1133,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"description":"A terminal connects one partner to one provider, for payments or for payouts, in one environment.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"env","in":"query","encoding":{"style":"form","explode":true}},{"name":"partner_id","in":"query","encoding":{"style":"form","explode":true}},{"name":"provider","in":"query","encoding":{"style":"form","explode":true}},{"name":"is_active","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"env":{"ref":"Environment"},"partner_id":{"type":["string"]},"provider":{"type":["string"]},"is_active":{"type":["boolean"]}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"description":"A terminal connects one partner to one provider, for payments or for payouts, in one environment.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"paging":{"items":"data","fields":["id","name","partner_id","provider","type","env","is_active","provider_params","notify_url","merchant_adapter","merchant_params"],"id":"id","onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"env","in":"query","encoding":{"style":"form","explode":true}},{"name":"partner_id","in":"query","encoding":{"style":"form","explode":true}},{"name":"provider","in":"query","encoding":{"style":"form","explode":true}},{"name":"is_active","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"env":{"ref":"Environment"},"partner_id":{"type":["string"]},"provider":{"type":["string"]},"is_active":{"type":["boolean"]}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -1146,7 +1146,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"description":"There is no filter by date or currency, and no page number: follow the cursor.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data","cursor"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"env","in":"query","encoding":{"style":"form","explode":true}},{"name":"status","in":"query","encoding":{"style":"form","explode":true}},{"name":"limit","in":"query","encoding":{"style":"form","explode":true}},{"name":"cursor","in":"query","encoding":{"style":"form","explode":true}}],"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"env":{"ref":"Environment"},"status":{"type":["string"],"description":"Such as charged, rejected or refunded."},"limit":{"type":["integer"],"bounds":{"minimum":"1","maximum":"100"}},"cursor":{"type":["string"],"description":"The last cursor_value."}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"description":"There is no filter by date or currency, and no page number: follow the cursor.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data","cursor"],"rules":{"paging":{"items":"data","fields":["id","txid","type","status","amount","amount_with_fee","amount_dest","refunded_amount","currency","currency_dest","env","error_description","widget_url","payment_url","action_required","auth_url","description","customer","merchant_meta","started","created_at","updated_at"],"id":"id","size":"query.limit","max_size":100},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"env","in":"query","encoding":{"style":"form","explode":true}},{"name":"status","in":"query","encoding":{"style":"form","explode":true}},{"name":"limit","in":"query","encoding":{"style":"form","explode":true}},{"name":"cursor","in":"query","encoding":{"style":"form","explode":true}}],"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"env":{"ref":"Environment"},"status":{"type":["string"],"description":"Such as charged, rejected or refunded."},"limit":{"type":["integer"],"bounds":{"minimum":"1","maximum":"100"}},"cursor":{"type":["string"],"description":"The last cursor_value."}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -1159,7 +1159,7 @@ pub static OPERATIONS: [OperationEntry; 103] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"description":"Needs the wallets module.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"env","in":"query","encoding":{"style":"form","explode":true}},{"name":"currency","in":"query","encoding":{"style":"form","explode":true}},{"name":"partner_id","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"env":{"ref":"Environment"},"currency":{"ref":"Currency"},"partner_id":{"type":["string"]}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"description":"Needs the wallets module.","security":[["api_key","bearer"],["bearer"],["api_key"]],"returns":["data"],"rules":{"paging":{"items":"data","fields":["id","name","partner_id","balance","currency","env"],"id":"id","onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"env","in":"query","encoding":{"style":"form","explode":true}},{"name":"currency","in":"query","encoding":{"style":"form","explode":true}},{"name":"partner_id","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"env":{"ref":"Environment"},"currency":{"ref":"Currency"},"partner_id":{"type":["string"]}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {

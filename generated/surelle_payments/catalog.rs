@@ -13,7 +13,7 @@ pub static OPERATIONS: [OperationEntry; 19] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["api_key"]],"returns":["aggr"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"env","in":"query","encoding":{"style":"form","explode":true}},{"name":"status","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"env":{"ref":"Environment"},"status":{"type":["string"],"description":"Such as charged, rejected or refunded."}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["api_key"]],"returns":["aggr"],"rules":{"paging":{"items":"aggr","fields":["type","status","env","currency","count","amount"],"onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"env","in":"query","encoding":{"style":"form","explode":true}},{"name":"status","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"env":{"ref":"Environment"},"status":{"type":["string"],"description":"Such as charged, rejected or refunded."}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -104,7 +104,7 @@ pub static OPERATIONS: [OperationEntry; 19] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["api_key"]],"returns":["data"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"id","in":"path"}],"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["api_key"]],"returns":["data"],"rules":{"paging":{"fields":["data","amount","amount_type","pay_config","products","image","description","notify_url","currency","expires_at","id","partner_id","created","created_at","url","qr_url"],"onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"id","in":"path"}],"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -117,7 +117,7 @@ pub static OPERATIONS: [OperationEntry; 19] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["api_key"]],"returns":["id","name","amount","currency","description","is_active"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"id","in":"path"}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["api_key"]],"returns":["id","name","amount","currency","description","is_active"],"rules":{"paging":{"fields":["id","name","amount","currency","description","is_active"],"onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"id","in":"path"}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -130,7 +130,7 @@ pub static OPERATIONS: [OperationEntry; 19] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["api_key"]],"returns":["id","customer_email","brand","last4","expiry","env"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"id","in":"path"}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["api_key"]],"returns":["id","customer_email","brand","last4","expiry","env"],"rules":{"paging":{"fields":["id","customer_email","brand","last4","expiry","env"],"onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"id","in":"path"}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"]}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -143,7 +143,7 @@ pub static OPERATIONS: [OperationEntry; 19] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["api_key"]],"returns":["id","txid","type","status","amount","amount_with_fee","amount_dest","refunded_amount","currency","currency_dest","env","error_description","widget_url","payment_url","action_required","auth_url","description","customer","merchant_meta","started","created_at","updated_at"],"shadows":["*/*/*/aggregate"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"id","in":"path"}],"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"],"description":"The UUID, not txid."}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["api_key"]],"returns":["id","txid","type","status","amount","amount_with_fee","amount_dest","refunded_amount","currency","currency_dest","env","error_description","widget_url","payment_url","action_required","auth_url","description","customer","merchant_meta","started","created_at","updated_at"],"shadows":["*/*/*/aggregate"],"rules":{"paging":{"fields":["id","txid","type","status","amount","amount_with_fee","amount_dest","refunded_amount","currency","currency_dest","env","error_description","widget_url","payment_url","action_required","auth_url","description","customer","merchant_meta","started","created_at","updated_at"],"onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"id","in":"path"}],"input":{"type":["object"],"properties":{"path":{"type":["object"],"required":["id"],"properties":{"id":{"type":["string"],"description":"The UUID, not txid."}},"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -156,7 +156,7 @@ pub static OPERATIONS: [OperationEntry; 19] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"description":"A payment link is a lasting address or QR code at which a customer pays.","security":[["api_key"]],"returns":["data"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"description":"A payment link is a lasting address or QR code at which a customer pays.","security":[["api_key"]],"returns":["data"],"rules":{"paging":{"items":"data","fields":["amount","amount_type","pay_config","products","image","description","notify_url","currency","expires_at","id","partner_id","created","created_at","url","qr_url"],"id":"id","onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -169,7 +169,7 @@ pub static OPERATIONS: [OperationEntry; 19] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"security":[["api_key"]],"returns":["data"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"security":[["api_key"]],"returns":["data"],"rules":{"paging":{"items":"data","fields":["id","name","amount","currency","description","is_active"],"id":"id","onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -182,7 +182,7 @@ pub static OPERATIONS: [OperationEntry; 19] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"description":"Cards that customers chose to keep. Charge one by giving its token, assumed to be its id, as money_storage.token.","security":[["api_key"]],"returns":["data"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"env","in":"query","encoding":{"style":"form","explode":true}},{"name":"customer_email","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"env":{"ref":"Environment"},"customer_email":{"type":["string"]}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"description":"Cards that customers chose to keep. Charge one by giving its token, assumed to be its id, as money_storage.token.","security":[["api_key"]],"returns":["data"],"rules":{"paging":{"items":"data","fields":["id","customer_email","brand","last4","expiry","env"],"id":"id","onward":"whole"},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"env","in":"query","encoding":{"style":"form","explode":true}},{"name":"customer_email","in":"query","encoding":{"style":"form","explode":true}}],"is_guess":true,"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"env":{"ref":"Environment"},"customer_email":{"type":["string"]}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
@@ -195,7 +195,7 @@ pub static OPERATIONS: [OperationEntry; 19] = [
         category: None,
         deprecated: false,
         details: Borrowed(
-            r#"{"description":"There is no filter by date or currency, and no page number: follow the cursor.","security":[["api_key"]],"returns":["data","cursor"],"rules":{"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"env","in":"query","encoding":{"style":"form","explode":true}},{"name":"status","in":"query","encoding":{"style":"form","explode":true}},{"name":"limit","in":"query","encoding":{"style":"form","explode":true}},{"name":"cursor","in":"query","encoding":{"style":"form","explode":true}}],"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"env":{"ref":"Environment"},"status":{"type":["string"],"description":"Such as charged, rejected or refunded."},"limit":{"type":["integer"],"bounds":{"minimum":"1","maximum":"100"}},"cursor":{"type":["string"],"description":"The last cursor_value."}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
+            r#"{"description":"There is no filter by date or currency, and no page number: follow the cursor.","security":[["api_key"]],"returns":["data","cursor"],"rules":{"paging":{"items":"data","fields":["id","txid","type","status","amount","amount_with_fee","amount_dest","refunded_amount","currency","currency_dest","env","error_description","widget_url","payment_url","action_required","auth_url","description","customer","merchant_meta","started","created_at","updated_at"],"id":"id","size":"query.limit","max_size":100},"errors":{"message":null,"code":null,"field_errors":"details","request_id":null,"transaction_token":null},"tenant":true},"parameters":[{"name":"env","in":"query","encoding":{"style":"form","explode":true}},{"name":"status","in":"query","encoding":{"style":"form","explode":true}},{"name":"limit","in":"query","encoding":{"style":"form","explode":true}},{"name":"cursor","in":"query","encoding":{"style":"form","explode":true}}],"input":{"type":["object"],"properties":{"path":{"type":["object"],"extras":"refused"},"query":{"type":["object"],"properties":{"env":{"ref":"Environment"},"status":{"type":["string"],"description":"Such as charged, rejected or refunded."},"limit":{"type":["integer"],"bounds":{"minimum":"1","maximum":"100"}},"cursor":{"type":["string"],"description":"The last cursor_value."}},"extras":"refused"},"headers":{"type":["object"],"extras":"refused"}},"extras":"refused"}}"#,
         ),
     },
     OperationEntry {
