@@ -1,6 +1,6 @@
 //! What a name says of paging. The generator reads specs by it, and the runtime the replies that they don't describe.
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::text::{has_any, is_listed_in, words};
 
@@ -10,7 +10,8 @@ const PAGE_WORDS: &str = "page cursor token link url uri href offset marker key 
 const CURSOR_WORDS: &str = "cursor continuation marker bookmark scroll";
 const CURSOR_NAMES: &str =
     "after pagetoken paginationtoken pagingtoken paginationkey batchtoken lastevaluatedkey startingafter";
-const BACKWARD_WORDS: &str = "prev previous before first self current start";
+/// These mark a cursor that leads elsewhere than onward, or a field that only describes one.
+const OTHER_CURSOR_WORDS: &str = "prev previous before first self current start field type";
 const ENVELOPE_WORDS: &str = "pagination paging pager";
 const ENVELOPE_NAMES: &str = "meta metadata link page pageinfo pagedetail responsemetadata";
 const CUT_NAMES: &str = "truncated istruncated incompleteresults";
@@ -20,8 +21,8 @@ const SIZE_NAMES: &str = "limit pagesize perpage pagelimit maxresult maxitem max
 const TOTAL_NAMES: &str = "total totalcount totalitem itemstotal totalresult totalrecord totalelement \
     totalentries totalrow totalsize totalhit totalitemcount totalrecordcount totalresultcount recordstotal";
 const PAGES_NAMES: &str = "totalpages pagestotal pagecount pages numpages numberofpages totalpagecount";
-const POSITION_WORDS: &str = "offset page next more range";
-const POSITION_NAMES: &str = "lastid lastkey lasttoken";
+const POSITION_WORDS: &str = "offset page next more";
+const POSITION_NAMES: &str = "lastid lastkey lasttoken contentrange";
 const EXTENT_WORDS: &str = "count size remaining start result item record element entries row";
 /// How many objects deep an envelope is looked into.
 const MAX_DEPTH: usize = 3;
@@ -57,9 +58,10 @@ impl PagingWord {
             let at = words.iter().position(|own| own == word);
             at.is_some_and(|at| words[at + 1..].iter().all(|rest| is_listed_in(PAGE_WORDS, rest)))
         };
-        // As in `X-Pagination-Total-Count`.
+        // As in `pagination_total` and `Acme-Total-Count`.
         let inner = match words {
             [first, rest @ ..] if is_listed_in(ENVELOPE_WORDS, first) => rest.concat(),
+            [_, .., total, unit] if name.contains('-') && total == "total" => format!("{total}{unit}"),
             _ => whole.clone(),
         };
         let is_cursor = has_any(CURSOR_WORDS, words) || is_listed_in(CURSOR_NAMES, &whole);
@@ -67,7 +69,7 @@ impl PagingWord {
             () if is_listed_in(LAST_NAMES, &inner) => Self::Last,
             () if is_listed_in(CUT_NAMES, &inner) => Self::Cut,
             () if ends_with("more") || ends_with("next") && has_any("has", words) => Self::More,
-            () if ends_with("next") || is_cursor && !has_any(BACKWARD_WORDS, words) => Self::Next,
+            () if ends_with("next") || is_cursor && !has_any(OTHER_CURSOR_WORDS, words) => Self::Next,
             () if is_listed_in(PAGES_NAMES, &inner) => Self::Pages,
             () if is_listed_in(TOTAL_NAMES, &inner) => Self::Total,
             () if is_listed_in(SIZE_NAMES, &inner) => Self::Size,
@@ -110,6 +112,7 @@ fn promises_within(name: &str, value: &Value, depth: usize) -> bool {
             }
             !fields.iter().any(denies)
                 && fields.iter().any(|(name, value)| promises_within(name, value, depth - 1))
+                || is_before_last_page(fields)
                 || has_any("next", &words(name)) && fields.values().any(is_filled)
         }
         (Some(Envelope), Value::Array(links)) => links.iter().any(|link| {
@@ -122,6 +125,17 @@ fn promises_within(name: &str, value: &Value, depth: usize) -> bool {
         (Some(Next | More), _) => is_filled(value),
         _ => false,
     }
+}
+
+/// As in `{"current_page": 1, "last_page": 3}`.
+fn is_before_last_page(envelope: &Map<String, Value>) -> bool {
+    let number = |names: &str| {
+        let mut named =
+            envelope.iter().filter(|(name, _)| names.split(' ').any(|own| own == words(name).concat()));
+        named.find_map(|(_, value)| value.as_u64())
+    };
+    let last = number(PAGES_NAMES).or(number("lastpage"));
+    number("currentpage pagenumber page").zip(last).is_some_and(|(page, last)| page.max(1) < last)
 }
 
 /// Headers give flags as text, and some platforms as numbers.
@@ -159,7 +173,7 @@ mod tests {
     #[test]
     fn a_way_on_or_a_flag_promises_more() {
         let fields = json!({
-            "next_cursor": "c2", "nextPageToken": "t", "next": {"href": "/p?page=2"}, "next_page": 2,
+            "paging": {"current_page": 1, "last_page": 3}, "next_cursor": "c2", "nextPageToken": "t", "next": {"href": "/p?page=2"}, "next_page": 2,
             "@odata.nextLink": "https://a.test/p", "has_more": true, "x-has-more": "true", "truncated": true,
             "is_last": false, "done": false, "LastEvaluatedKey": {"pk": "a"}, "x-next-page": "3",
             "link": "</p?page=1>; rel=\"prev\", </p?page=3>; rel=\"next\"",
@@ -173,6 +187,7 @@ mod tests {
     #[test]
     fn a_last_page_and_a_record_promise_nothing() {
         let fields = json!({
+            "paging": {"page": 3, "pages": 3}, "meta": {"cursor": {"cursor_field": "id", "cursor_value": null}},
             "next_cursor": "", "next": null, "next_page": 0, "has_more": false, "is_last": true, "total": 9,
             "next_payment_date": "2027-01-01", "next_action": {"type": "redirect"}, "previous_cursor": "c1",
             "link": "</p?next=1>; rel=\"prev\"", "links": [{"rel": "self", "href": "/p"}], "page": 1,

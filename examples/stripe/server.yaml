@@ -479,6 +479,11 @@ movements:
     title: Refund {amount} of an application fee
     subject: [path.id]
 
+# The spec gives each list's filters on time, and the window on `created` where there is one.
+paging:
+  - {operations: [GET /v1/*/search], items: data, by: cursor, send: query.page, next: next_page, more: has_more}
+  - {operations: [GET /v1/*], items: data, by: last_item, send: query.starting_after, more: has_more, max_size: 100}
+
 outcomes:
   # Here the status describes the object, and not the write.
   - operations:

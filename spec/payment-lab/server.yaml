@@ -64,6 +64,10 @@ movements:
       payment.createdAt: Paid on
       payment.status: Its status
 
+# Without a `limit`, every transaction is listed.
+paging:
+  - {operations: [GET /transactions], by: whole, size: ""}
+
 operations:
   POST /accounts/{id}/deposits:
     check: GET /transactions

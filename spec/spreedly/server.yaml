@@ -80,6 +80,11 @@ errors:
   field_errors: errors
   transaction_token: transaction.token
 
+paging:
+  - {operations: [GET /environments.json, GET /sub_merchants.json], id: key}
+  - {operations: [GET /events.json], id: id}
+  - {operations: [GET /*], by: last_item, send: query.since_token, id: token}
+
 # An unfinished transaction has `succeeded: false` too, so its state is looked at first.
 outcomes:
   # The state that a sync finds is the payment's, and not its own.

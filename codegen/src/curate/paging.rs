@@ -4,8 +4,8 @@ use tillgate_core::FieldPath;
 use tillgate_core::catalog::{Effect, ReplyPlace};
 
 use super::Curator;
-use super::matching::{item, locate};
-use crate::manifest::PagingRule;
+use super::matching::{hint_or_advice, item, locate};
+use crate::manifest::{PagingRule, PagingStyle};
 use crate::paging::{Read, Reading};
 
 impl Curator<'_> {
@@ -63,8 +63,7 @@ impl Curator<'_> {
             if !reads.iter().any(|position| self.read(*position).takes(place)) {
                 let hint = |position: &usize| locate(&self.input(*position), &place.as_str().into()).err();
                 let hint = reads.iter().filter_map(hint).find(|hint| !hint.is_empty()).unwrap_or_default();
-                let message =
-                    format!("none of these reads has `{place}`.{}", super::matching::hint_or_advice(hint));
+                let message = format!("none of these reads has `{place}`.{}", hint_or_advice(hint));
                 self.mismatch(&self.entries[first].operation.route(), &at.key(key), message);
             }
         }
@@ -87,7 +86,11 @@ impl Curator<'_> {
             ("pages", &rule.pages),
             ("window", &field),
         ];
-        for (key, place) in in_reply {
+        let describes_items = reads.iter().all(|position| self.read(*position).describes_items(rule));
+        let is_in_item = |key: &str| {
+            matches!(key, "id" | "window") || key == "next" && rule.by == Some(PagingStyle::LastItem)
+        };
+        for (key, place) in in_reply.into_iter().filter(|(key, _)| describes_items || !is_in_item(key)) {
             if let Some(ReplyPlace::Body(place)) = place.clone().map(ReplyPlace::from) {
                 place.last_key().into_iter().for_each(|name| self.check_field_name(name, &at.key(key)));
             }

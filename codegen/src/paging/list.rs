@@ -6,7 +6,7 @@ use tillgate_core::{FieldPath, PagingWord};
 
 use super::Read;
 use super::slot::{Slot, form, prose, says, slots};
-use crate::names::{READS, field_names, has_any, is_listed_in, normalized};
+use crate::names::{READS, field_names, has_any, is_listed_in, is_named_after, normalized};
 use crate::openapi::Operation;
 
 const LIST_NAMES: &str =
@@ -28,6 +28,13 @@ impl<'a> List<'a> {
     pub fn at(reply: &View<'a>, place: FieldPath) -> Self {
         let list = reply.at(place.steps()).and_then(|list| form(&list, Kind::Array));
         Self { item: list.map(|list| list.items()), place }
+    }
+
+    /// Some platforms answer `/invoices/{id}` in the envelope of `/invoices`.
+    pub fn is_one_record(&self, operation: &Operation) -> bool {
+        let mut segments = operation.path.rsplit('/');
+        let (last, before) = (segments.next().unwrap_or_default(), segments.next().unwrap_or_default());
+        last.starts_with('{') && self.place.last_key().is_some_and(|key| is_named_after(key, before))
     }
 
     /// `id`, or one that is named after the list. Any other id is that of something which items may share.
@@ -56,7 +63,7 @@ pub fn find<'a>(read: &Read<'a>, is_asked_in_pages: bool) -> Option<List<'a>> {
     if form(&read.reply, Kind::Array).is_some() {
         return Some(List::at(&read.reply, FieldPath::default()));
     }
-    let tells_of_more = |name| matches!(PagingWord::of(name), Some(PagingWord::Next | PagingWord::More));
+
     let is_paged = is_asked_in_pages || field_names(&read.reply).any(tells_of_more);
     if !is_paged && has_id(&read.reply) {
         return None;
@@ -83,6 +90,15 @@ pub fn find<'a>(read: &Read<'a>, is_asked_in_pages: bool) -> Option<List<'a>> {
     let has_signs = || fields.iter().any(|slot| tells_of_more(slot.key) && is_envelope(slot));
     (is_paged || is_named || fields.iter().all(is_envelope) || has_signs())
         .then(|| List::at(&read.reply, list.place.clone()))
+}
+
+/// Whether a field of this name is about pages even in what looks like one record, as `after` is not.
+pub fn tells_of_more(name: &str) -> bool {
+    match PagingWord::of(name) {
+        Some(PagingWord::Next) => has_any("next cursor continuation token", &words(name)),
+        Some(PagingWord::Pages) => name != "pages",
+        word => word == Some(PagingWord::More),
+    }
 }
 
 /// The lowest is the likeliest list.

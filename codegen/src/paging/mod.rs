@@ -41,6 +41,15 @@ impl<'a> Read<'a> {
         field_names(&self.reply).next().is_some() || slot::form(&self.reply, Kind::Array).is_some()
     }
 
+    fn mentions_pages(&self) -> bool {
+        let prose =
+            format!("{} {}", self.operation.summary, self.operation.details.description).to_lowercase();
+        prose.contains("paginat")
+            && !["not paginated", "no pagination", "without pagination"]
+                .iter()
+                .any(|denial| prose.contains(denial))
+    }
+
     /// `items` is where the manifest says that the list is.
     fn guess(&self, items: Option<FieldPath>) -> Reading {
         let arguments = slot::arguments(&self.input);
@@ -54,7 +63,10 @@ impl<'a> Read<'a> {
         let signs = Signs::of(self, list.as_ref());
         let id = list.as_ref().and_then(|list| list.id(self.operation));
 
-        let is_paged = asked.suggest_pages() || signs.suggest_pages();
+        let is_one_record =
+            list.as_ref().is_some_and(|list| list.is_one_record(self.operation)) && !signs.tell_of_more();
+        let is_paged = asked.suggest_pages()
+            || !is_one_record && (signs.suggest_pages() || list.is_some() && self.mentions_pages());
         if !is_paged && !self.describes_reply() {
             return Reading { paging: None, times };
         }
@@ -63,6 +75,12 @@ impl<'a> Read<'a> {
             true => onward::guess(&asked, &signs, item.filter(|_| !is_record), id.as_ref()),
             false => Onward::Whole,
         };
+        let id = id.or_else(|| match &onward {
+            // No list could be continued from a field that items share.
+            Onward::LastItem { field, .. } => Some(field.clone()),
+            _ => None,
+        });
+        let trusted = |word| signs.trusted(word).filter(|_| is_paged);
         let has_way_on = !matches!(onward, Onward::Whole | Onward::Unknown);
         let window = item.filter(|_| has_way_on && id.is_some());
         let paging = Paging {
@@ -74,9 +92,9 @@ impl<'a> Read<'a> {
             items: list.map(|list| list.place).unwrap_or_default(),
             size: asked.size.map(|size| size.place.clone()),
             max_size: asked.size.and_then(|size| onward::max_size(&size.view)),
-            more: signs.trusted(PagingWord::More),
-            total: signs.trusted(PagingWord::Total),
-            pages: signs.trusted(PagingWord::Pages),
+            more: trusted(PagingWord::More),
+            total: trusted(PagingWord::Total),
+            pages: trusted(PagingWord::Pages),
             id,
             onward,
         };

@@ -6,7 +6,7 @@ use tillgate_core::text::{plain, words};
 use tillgate_core::{FieldPath, PagingWord};
 
 use super::Read;
-use super::list::List;
+use super::list::{List, tells_of_more};
 use super::slot::{Slot, example, prose, says, slots};
 use super::times::stated_format;
 use crate::names::{field_names, has_any, is_listed_in, normalized};
@@ -63,6 +63,10 @@ impl<'s, 'a> Arguments<'s, 'a> {
         self.find(CURSORS).or_else(|| self.named.iter().map(|(_, slot)| *slot).find(is_cursor))
     }
 
+    fn mention_link_header(&self) -> bool {
+        self.named.iter().any(|(_, slot)| says(&prose(&slot.view), "link header"))
+    }
+
     pub fn suggest_pages(&self) -> bool {
         let is_described = |(_, slot): &(String, &Slot<'_>)| {
             says(&prose(&slot.view), "paginat|paging|next page|per page|page of results|results to return")
@@ -107,6 +111,11 @@ impl Sign<'_> {
 
     fn may_be(&self, kind: Kind) -> bool {
         self.field.as_ref().is_some_and(|field| field.may_be(kind))
+    }
+
+    fn is_bare_next(&self) -> bool {
+        let is_in_cursor = |field: &Slot<'_>| PagingWord::of(field.parent()) == Some(PagingWord::Next);
+        self.key == "next" && self.may_be(Kind::String) && !self.field.as_ref().is_some_and(is_in_cursor)
     }
 
     fn is_link(&self) -> bool {
@@ -157,9 +166,7 @@ impl<'a> Signs<'a> {
         let mut signs: Vec<_> = in_body.chain(in_headers).collect();
         // A record's `total` and `links` are its own.
         if list.is_none() && read.describes_reply() {
-            signs.retain(|sign| {
-                sign.field.is_some() && matches!(sign.word, PagingWord::More | PagingWord::Next)
-            });
+            signs.retain(|sign| sign.field.is_some() && tells_of_more(sign.key));
         }
         Self(signs)
     }
@@ -171,6 +178,10 @@ impl<'a> Signs<'a> {
             PagingWord::Envelope => normalized(sign.key).starts_with("pag") || sign.may_be(Kind::Array),
             _ => true,
         })
+    }
+
+    pub fn tell_of_more(&self) -> bool {
+        self.0.iter().any(|sign| matches!(sign.word, PagingWord::Next | PagingWord::More))
     }
 
     /// The place that surely means `word`, since the runtime ends a list on its say.
@@ -237,10 +248,13 @@ pub fn guess(
         .or_else(|| {
             signs.relations().filter(|_| asked.cursor().is_some() || asked.size.is_none()).map(by_link)
         })
+        .or_else(|| {
+            asked.mention_link_header().then(|| Onward::Link { next: ReplyPlace::Header("Link".to_owned()) })
+        })
         .or_else(|| asked.find(SINCE_ITEM).filter(|_| asked.find(BEFORE_ITEM).is_none()).and_then(by_item))
         .or_else(|| asked.find(VAGUE_AFTER_ITEM).filter(names_an_item).and_then(by_item))
         // With no argument to take it, it can only be a URL.
-        .or_else(|| signs.nexts().find(|sign| sign.key == "next" && sign.may_be(Kind::String)).map(by_link))
+        .or_else(|| signs.nexts().find(|sign| sign.is_bare_next()).map(by_link))
         .unwrap_or(Onward::Unknown)
 }
 

@@ -17,6 +17,11 @@ impl Read<'_> {
         locate(&self.input, &place.into()).is_ok()
     }
 
+    pub fn describes_items(&self, rule: &PagingRule) -> bool {
+        let guessed = self.guess(rule.items.as_deref().map(FieldPath::from));
+        guessed.paging.is_some_and(|paging| !paging.fields.is_empty())
+    }
+
     /// So that a wide pattern passes over the reads of one record.
     pub fn fits(&self, rule: &PagingRule) -> bool {
         rule.send.as_ref().is_none_or(|send| self.takes(send))

@@ -73,7 +73,9 @@ pub fn stated_format(slot: &Slot<'_>) -> Option<TimeFormat> {
         () if is_dated && example.len() == 10 => Some(TimeFormat::Date),
         () if is_dated && example[10..].starts_with('T') => Some(TimeFormat::DateTime),
         () if says(&prose, "yyyy mm dd hh") => None,
-        () if says(&prose, "yyyy mm dd ") && !says(&prose, "yyyy mm dd t ") => Some(TimeFormat::Date),
+        () if says(&prose, "yyyy mm dd ") && !says(&prose, "yyyy mm dd t |yyyy mm dd thh") => {
+            Some(TimeFormat::Date)
+        }
         () if !says(&prose, "rfc 3339|rfc3339|iso 8601|iso8601|internet date|yyyy mm d") => None,
         () if says(&prose, "time|rfc") || !has_any("date", &name) => Some(TimeFormat::DateTime),
         () => Some(TimeFormat::Date),

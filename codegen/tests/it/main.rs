@@ -13,6 +13,7 @@ mod limits;
 mod manual;
 mod mistakes;
 mod overlaps;
+mod paging;
 mod project;
 mod reading;
 mod tools;

@@ -12,6 +12,8 @@ openapi: 3.0.3
 servers: [{url: 'https://{region}.acme.test'}]
 paths:
   /payments:
+    get:
+      parameters: [{name: after, in: query}, {name: limit, in: query}, {name: since, in: query}, {name: until, in: query}]
     post:
       operationId: createPayment
       requestBody: &order

@@ -31,6 +31,8 @@ const MISTAKES: &[(&str, &str)] = &[
     ("path_prefixes: [{prefix: /v1, tag: Refund}]", "Did you mean `Refunds`?"),
     ("path_prefixes: [{prefix: '/{shop}', tag: Refunds}]", "literal path segments"),
     ("include: [listRefnds]", "Did you mean `listRefunds`?"),
+    ("include:", "`include` has nothing under it"),
+    ("include: []", "`include` has nothing under it"),
     ("exclude: [DELETE /payouts*]", "matches no operation"),
     ("exclude: ['*']", "leaves the server no operation"),
     ("assumed: [/payouts]", "matches no operation"),

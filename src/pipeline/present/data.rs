@@ -99,7 +99,7 @@ impl<'a> Shaper<'a> {
 
     fn cut(&self, root: &Node<'_>, budget: usize) -> (Data, Vec<FieldPath>) {
         let (mut fields, mut notes) = self.existing_fields(root);
-        let signs = paging::Signs::of(root, &fields);
+        let signs = paging::Signs::of(paging::rule_of(self.call), root, &fields);
         fields.extend(signs.fields);
         notes.extend(signs.unfinished.iter().take(MAX_NOTES).map(|(list, length)| {
             format!(
@@ -187,7 +187,7 @@ impl<'a> Shaper<'a> {
         if !is_read && page_size.is_none() {
             return note;
         }
-        let around = paging::fields_around(root, &cut.place);
+        let around = paging::fields_around(paging::rule_of(self.call), root, &cut.place);
         let beside = |place: &FieldPath| -> Vec<FieldPath> {
             around.iter().map(|(depth, key)| FieldPath::from(&place.steps()[..*depth]).key(key)).collect()
         };

@@ -92,7 +92,7 @@ pub async fn result(context: &Context, call: &Call, delivery: Delivery) -> Prese
         ..Shaper::whole(server, call)
     };
     let data = shaper.shape(context, root.as_ref()).await;
-    let paging = Some(paging::headers(&server.guards.masker, &reply))
+    let paging = Some(paging::headers(paging::rule_of(call), &server.guards.masker, &reply))
         .filter(|found| !found.is_empty() && !data.is_page_unfinished);
     let kept = match is_write && !(shaper.fields.is_empty() && shaper.revealed.is_empty()) {
         true => {
