@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use futures_util::stream::{FuturesUnordered, StreamExt};
 use jiff::Timestamp;
+use tillgate_core::FieldPath;
 use tillgate_core::catalog::{Bound, TimeFilter, TimeFormat};
 
 use super::chain::Chain;
@@ -69,15 +70,13 @@ pub async fn walk(listing: &Arc<Listing>, start: &Position, first: &Page) -> Wal
         return Ok(false);
     };
     let rank = Rank::Since(first.times.as_ref().map_or(0, |times| times[0]));
-    let (mut reading, mut is_sound) = (FuturesUnordered::new(), true);
+    let mut is_sound = true;
     let read = |slice: Slice| async move { (listing.fetch(&slice.chain.position, rank).await, slice) };
+    let mut reading = FuturesUnordered::new();
     loop {
-        while is_sound
-            && reading.len() < lanes
-            && let Some(slice) = slicer.cut(listing.extent.borrow().pages)
-        {
-            reading.push(read(slice));
-        }
+        let (idle, pages_read) =
+            (if is_sound { lanes - reading.len() } else { 0 }, listing.extent.borrow().pages);
+        reading.extend(std::iter::from_fn(|| slicer.cut(pages_read)).take(idle).map(read));
         let Some((page, mut slice)) = reading.next().await else { return Ok(is_sound) };
         let page = match page {
             Ok(page) if is_sound && listing.knows_repeats() && slicer.is_within(&slice, &page) => page,
@@ -104,8 +103,9 @@ pub async fn walk(listing: &Arc<Listing>, start: &Position, first: &Page) -> Wal
 impl<'a> Slicer<'a> {
     fn new(listing: &'a Listing, start: &'a Position, first: &Page) -> Option<Self> {
         let (window, filters) = (listing.paging.window.as_ref()?, &listing.call.operation.rules().times);
-        let filter =
-            |place| filters.iter().find(|filter| filter.place == *place && filter.format != TimeFormat::Date);
+        let filter = |place: &FieldPath| {
+            filters.iter().find(|filter| filter.place == *place && filter.format != TimeFormat::Date)
+        };
         let times = first.times.as_ref().filter(|times| !times.is_empty() && listing.knows_repeats())?;
         let direction = if times[0] < times[times.len() - 1] { 1 } else { -1 };
         let mut slicer = Self {

@@ -60,7 +60,7 @@ impl<'a> Shaper<'a> {
         for _ in 0..MAX_ATTEMPTS {
             let (mut data, borrowed) = self.cut(root, budget);
             data.amounts = in_major_units(context, self.call, &data.value).await;
-            borrowed.iter().for_each(|place| remove(&mut data.value, place));
+            borrowed.iter().for_each(|place| drop(place.remove(&mut data.value)));
             // Masks, spelled-out characters and amounts seldom even double a reply; the last bound catches the rest.
             if root.text.len() <= MAX_DATA_BYTES / 8 {
                 return data;
@@ -247,13 +247,4 @@ pub fn end_text(value: &mut Value, place: &FieldPath, keep: usize, margin: usize
         let kept = format!("{}…", prefix(text, keep.min(text.len().saturating_sub(margin))));
         place.set(value, kept.into());
     }
-}
-
-fn remove(root: &mut Value, place: &FieldPath) {
-    let Some((Step::Key(key), parents)) = place.steps().split_last() else { return };
-    let parent = parents.iter().try_fold(root, |value, step| match step {
-        Step::Index(index) => value.get_mut(index),
-        _ => value.get_mut(step.as_key()?),
-    });
-    parent.and_then(Value::as_object_mut).map(|fields| fields.shift_remove(key));
 }

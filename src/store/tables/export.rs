@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::Value;
 use tempfile::NamedTempFile;
@@ -58,10 +58,6 @@ impl Exports {
         let folder = folder_in(variables, "EXPORT_DIR")?
             .or(state_folder(variables)?.map(|state| state.join("exports")));
         Ok(Self { folder: folder.ok_or_else(|| variables.name("EXPORT_DIR")) })
-    }
-
-    pub fn folder(&self) -> Option<&Path> {
-        self.folder.as_deref().ok()
     }
 
     /// The name without `.csv`.

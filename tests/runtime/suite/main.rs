@@ -4,6 +4,7 @@ mod command_line;
 mod http;
 #[cfg(target_os = "linux")]
 mod limits;
+mod query;
 mod replies;
 mod requests;
 mod serving;
