@@ -20,6 +20,7 @@ mod movements;
 mod names;
 mod openapi;
 mod paging;
+mod places;
 mod project;
 mod scaffold;
 #[cfg(test)]

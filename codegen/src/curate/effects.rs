@@ -6,9 +6,10 @@ use heck::ToShoutySnakeCase;
 use tillgate_core::catalog::{Category, Effect, Guard, Method, Role};
 use tillgate_core::{FieldPath, Selector};
 
-use super::matching::{item, locate};
+use super::matching::item;
 use super::{Curator, Entry};
 use crate::openapi::Operation;
+use crate::places::locate;
 
 /// Fails closed: a write is money until the manifest says that it isn't.
 pub fn unclassed(operation: Operation) -> Entry {

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use tillgate_core::catalog::{Effect, Method};
-use tillgate_core::schema::View;
 use tillgate_core::{FieldPath, Selectable, Selector, Step, did_you_mean, glob_matches};
 
 use super::{Curator, Entry};
 use crate::manifest::Manifest;
+use crate::places::locate;
 
 pub fn item(list: &FieldPath, index: usize) -> FieldPath {
     list.then(&[Step::Index(index)])
@@ -132,22 +132,4 @@ pub fn is_assumed(manifest: &Manifest, subject: &str) -> bool {
 /// The patterns of the operations that a substituted spec may lack or shape otherwise.
 fn unsettled(manifest: &Manifest) -> impl Iterator<Item = &str> {
     manifest.assumed.iter().chain(&manifest.may_differ).map(String::as_str)
-}
-
-/// The schema at `place`, declared or allowed as an extra; or else a hint at what was meant.
-pub fn locate<'a>(input: &View<'a>, place: &FieldPath) -> Result<View<'a>, String> {
-    let mut view = input.clone();
-    for (depth, step) in place.steps().iter().enumerate() {
-        let as_extra =
-            || view.alternatives().iter().find_map(View::extras).filter(|_| step.as_key().is_some());
-        view = view.at(std::slice::from_ref(step)).or_else(as_extra).ok_or_else(|| {
-            let parent = FieldPath::from(&place.steps()[..depth]);
-            match tillgate_core::nearest(step.as_key().unwrap_or_default(), view.all_property_names()) {
-                Some(name) => format!(" Did you mean `{}`?", parent.key(name)),
-                None if depth == 0 => " A place starts with `path`, `query`, `headers` or `body`.".to_owned(),
-                None => String::new(),
-            }
-        })?;
-    }
-    Ok(view)
 }

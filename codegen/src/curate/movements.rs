@@ -8,12 +8,13 @@ use tillgate_core::text::{capitalized, is_listed_in};
 use tillgate_core::{FieldPath, did_you_mean, glob_matches};
 
 use super::Curator;
-use super::matching::{item, locate};
+use super::matching::item;
 use super::settings::{conditions, is_in_answer};
 use crate::manifest::Movement;
 use crate::movements::{Term, action, guess_amounts, guess_recurrence, guess_role, resource_noun};
 use crate::names::{field_names, normalized};
 use crate::openapi::Operation;
+use crate::places::locate;
 
 /// A longer summary is prose about the operation, and not its name.
 const MAX_TITLE_BYTES: usize = 60;

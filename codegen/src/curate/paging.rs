@@ -4,9 +4,10 @@ use tillgate_core::FieldPath;
 use tillgate_core::catalog::{Effect, ReplyPlace};
 
 use super::Curator;
-use super::matching::{hint_or_advice, item, locate};
+use super::matching::{hint_or_advice, item};
 use crate::manifest::{PagingRule, PagingStyle};
 use crate::paging::{Read, Reading};
+use crate::places::locate;
 
 impl Curator<'_> {
     pub(super) fn apply_paging(&mut self) {

@@ -4,9 +4,10 @@ use tillgate_core::catalog::{self, Details, Location, is_reserved_header};
 use tillgate_core::{FieldPath, did_you_mean};
 
 use super::Curator;
-use super::matching::{hint_or_advice, item, locate};
+use super::matching::{hint_or_advice, item};
 use crate::manifest::Tenant;
 use crate::openapi::Api;
+use crate::places::locate;
 
 impl Curator<'_> {
     pub(super) fn apply_profile(&mut self, api: &Api) {

@@ -9,9 +9,10 @@ use tillgate_core::text::plain;
 use tillgate_core::{FieldPath, Step};
 
 use super::Curator;
-use super::matching::{item, locate};
+use super::matching::item;
 use super::paths::bare_shape;
 use crate::manifest::{self, OperationSettings};
+use crate::places::locate;
 
 impl Curator<'_> {
     pub(super) fn apply_settings(&mut self) {

@@ -8,10 +8,11 @@ use tillgate_core::text::plain;
 use tillgate_core::{FieldPath, Step, did_you_mean};
 
 use super::Curator;
-use super::matching::{item, locate};
+use super::matching::item;
 use super::portable::{self, is_portable_key};
 use super::settings::verdict_rule;
 use crate::manifest;
+use crate::places::locate;
 
 const MAX_NAME_BYTES: usize = 48;
 

@@ -12,9 +12,10 @@ use tillgate_core::{FieldPath, Step, did_you_mean};
 
 use super::{GuideReader, Passage, is_id, is_locale};
 use crate::curate::Entry;
-use crate::curate::matching::{is_assumed, item, locate, positions};
+use crate::curate::matching::{is_assumed, item, positions};
 use crate::load::at_line;
 use crate::manifest::read_checked;
+use crate::places::locate;
 use crate::yaml::Lines;
 
 #[derive(Deserialize, JsonSchema)]

@@ -136,7 +136,7 @@ fn is_aside(key: &str) -> bool {
     has_any(ASIDE_WORDS, &words[..words.len().min(1)]) || has_any("error warning", &words)
 }
 
-fn has_id(object: &View<'_>) -> bool {
+pub fn has_id(object: &View<'_>) -> bool {
     field_names(object).any(|name| name.eq_ignore_ascii_case("id"))
 }
 

@@ -6,7 +6,7 @@ use tillgate_core::text::{plain, words};
 use tillgate_core::{FieldPath, PagingWord};
 
 use super::Read;
-use super::list::{List, tells_of_more};
+use super::list::{List, has_id, tells_of_more};
 use super::slot::{Slot, example, prose, says, slots};
 use super::times::stated_format;
 use crate::names::{field_names, has_any, is_listed_in, normalized};
@@ -136,12 +136,16 @@ pub struct Signs<'a>(Vec<Sign<'a>>);
 impl<'a> Signs<'a> {
     pub fn of(read: &Read<'a>, list: Option<&List<'_>>) -> Self {
         let way = list.map(|list| list.place.steps()).unwrap_or_default();
+        let is_record = has_id(&read.reply);
         let opens = |slot: &Slot<'_>| {
             let holds_signs =
                 PagingWord::of(slot.key).is_some_and(|word| word.leads_on() || word == PagingWord::Pages);
-            list.is_some()
-                && slot.place.steps().len() < MAX_ENVELOPE_DEPTH
-                && (holds_signs || way.starts_with(slot.place.steps()))
+            let may_hold_them = match list {
+                Some(_) => holds_signs || way.starts_with(slot.place.steps()),
+                // It may be several lists, with their paging beside them.
+                None => !is_record && !has_id(&slot.view),
+            };
+            may_hold_them && slot.place.steps().len() < MAX_ENVELOPE_DEPTH
         };
         let fields = slots(&read.reply, &FieldPath::default(), opens).into_iter();
         let in_body = fields.filter(|field| !way.starts_with(field.place.steps())).filter_map(|field| {
@@ -233,11 +237,11 @@ pub fn guess(
 ) -> Onward {
     let by_link = |sign: &Sign<'_>| Onward::Link { next: sign.place.clone() };
     let by_item = |send: &Slot<'_>| {
-        let own = if send.name().ends_with("token") { "token" } else { "id" };
-        let is_possible = item.is_none_or(|item| {
-            field_names(item).next().is_none() || item.at(FieldPath::from(own).steps()).is_some()
-        });
-        let field = id.filter(|_| own == "id").cloned().or(is_possible.then(|| own.into()))?;
+        let names = item.map(field_names).into_iter().flatten().collect::<Vec<_>>();
+        let takes_token = send.name().ends_with("token") || id.is_none() && names.contains(&"token");
+        let own = if takes_token { "token" } else { "id" };
+        let by_name = (names.is_empty() || names.contains(&own)).then(|| own.into());
+        let field = id.filter(|_| !takes_token).cloned().or(by_name)?;
         Some(Onward::LastItem { send: send.place.clone(), field })
     };
     let names_an_item = |send: &&Slot<'_>| says(&prose(&send.view), "id |identifier");

@@ -5,8 +5,8 @@ use tillgate_core::catalog::{Bound, Onward, Paging, TimeFilter, TimeFormat, Wind
 
 use super::onward::max_size;
 use super::{Read, Reading};
-use crate::curate::matching::locate;
 use crate::manifest::{PagingRule, PagingStyle};
+use crate::places::locate;
 
 impl Read<'_> {
     pub fn suggested(&self) -> Reading {

@@ -77,7 +77,7 @@ pub fn stated_format(slot: &Slot<'_>) -> Option<TimeFormat> {
             Some(TimeFormat::Date)
         }
         () if !says(&prose, "rfc 3339|rfc3339|iso 8601|iso8601|internet date|yyyy mm d") => None,
-        () if says(&prose, "time|rfc") || !has_any("date", &name) => Some(TimeFormat::DateTime),
+        () if says(&prose, "time|rfc|yyyy mm dd t") || !has_any("date", &name) => Some(TimeFormat::DateTime),
         () => Some(TimeFormat::Date),
     }
 }

@@ -81,6 +81,11 @@ fn a_list_goes_on_from_its_last_item() {
         "{properties: {data: ITEMS, has_more: {type: boolean}}}",
         json!({"onward": {"last_item": {"send": "query.starting_after", "field": "id"}}, "more": "has_more"}),
     );
+    check(
+        &["starting_after"],
+        "{type: array, items: {properties: {token: {}}}}",
+        json!({"onward": {"last_item": {"send": "query.starting_after", "field": "token"}}, "id": "token"}),
+    );
     check(&["since_id", "max_id"], "ITEMS", json!({"onward": null}));
 }
 
@@ -125,6 +130,11 @@ fn only_a_count_of_the_whole_list_is_its_total() {
 #[test]
 fn nothing_that_may_have_more_is_whole() {
     check(&["limit"], "ITEMS", json!({"onward": null, "size": "query.limit"}));
+    check(
+        &[],
+        "{properties: {report: {properties: {booked: ITEMS, pending: ITEMS, _links: {properties: {next: {type: object}}}}}}}",
+        json!({"onward": null, "fields": ["report"]}),
+    );
     check(&["cursor"], "ITEMS", json!({"onward": null, "id": "id"}));
     check(
         &[],
