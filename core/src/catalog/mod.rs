@@ -4,6 +4,7 @@
 //! text when it is first used, so an unused one costs neither time nor memory.
 
 mod definition;
+mod evidence;
 pub mod guides;
 mod movement;
 mod operation;
@@ -17,6 +18,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 pub use definition::*;
+pub use evidence::*;
 pub use movement::*;
 pub use operation::*;
 pub use paging::*;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{AmountPlace, MovementRule, Paging, TimeFilter};
+use super::{AmountPlace, EvidenceRule, MovementRule, Paging, TimeFilter};
 use crate::text::plain;
 use crate::{FieldPath, is_default};
 
@@ -27,6 +27,8 @@ pub struct Rules {
     /// The id of the read that would tell whether the write happened.
     #[serde(skip_serializing_if = "is_default")]
     pub check: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub evidence: Option<EvidenceRule>,
     /// The first that matches a 2xx reply decides the outcome.
     #[serde(skip_serializing_if = "is_default")]
     pub verdicts: Vec<VerdictRule>,
