@@ -93,7 +93,7 @@ impl App {
         let http = http::Settings::read(&variables, &catalog.definition.prefix)?;
         let server = Arc::new(Server::new(catalog, variables, platform, http.secret())?);
         diagnostics::install(&server);
-        let toolbox = Toolbox::new(server.clone(), self.extensions)?;
+        let toolbox = Arc::new(Toolbox::new(server.clone(), self.extensions)?);
         server.variables.check_spelling()?;
         Ok((Service { console: Console::new(server.clone()), server, toolbox, http }, sandbox))
     }

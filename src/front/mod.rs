@@ -17,10 +17,12 @@ use crate::model::{Outcome, Question, Want};
 use crate::pipeline::Server;
 use crate::tools::Toolbox;
 
+const FOR_APPROVERS: &str = "An approver must agree to it, in the console.";
+
 /// What every front end serves.
 pub struct Service {
     server: Arc<Server>,
-    toolbox: Toolbox,
+    toolbox: Arc<Toolbox>,
     console: Arc<Console>,
     http: http::Settings,
 }

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
 use tillgate_core::Decimal;
 
 use crate::model::{ConfigError, Variables};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Caps {
     pub max_amount: Option<Cap>,
     pub daily_limit: Option<Cap>,
@@ -14,7 +15,7 @@ pub struct Caps {
     pub approve_above: Option<Cap>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Cap {
     pub variable: String,
     /// In major units, by currency code in upper case.

@@ -29,6 +29,7 @@ pub enum Ruling {
 /// No approval overrides one.
 #[derive(Debug)]
 pub enum Refusal {
+    Paused,
     /// `repeat_of` names no write of this same request or movement.
     NotARepeat,
     /// The caller's idempotency key is this other write's.
@@ -48,8 +49,12 @@ pub enum Refusal {
 }
 
 /// A reason why a person must approve a write.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Ground {
+    /// The requester's own yes is not enough.
+    SecondApprover,
+    /// It makes the same movement as another row of its batch, whose number may be known.
+    SameAsRow(Option<usize>),
     MovesMoney,
     OverThreshold(Money),
     /// With the day's other writes on its subject.
@@ -76,10 +81,35 @@ pub enum Ground {
     Platform(String),
 }
 
+impl Ground {
+    /// Whether it says only that money moves, and how much.
+    pub fn is_usual(&self) -> bool {
+        matches!(
+            self,
+            Self::MovesMoney | Self::OverThreshold(_) | Self::DecidesOnMoney | Self::SecondApprover
+        )
+    }
+
+    /// For one that no yes covers unless the person was shown it.
+    pub fn mark(&self) -> Option<String> {
+        match self {
+            Self::RepeatsUnknown(entry) | Self::SameMovement(entry) | Self::MadeByAnother(entry) => {
+                Some(entry.id.to_string())
+            }
+            Self::SameAsRow(_) => Some("another row".to_owned()),
+            Self::Platform(sentence) => Some(sentence.clone()),
+            _ => None,
+        }
+    }
+}
+
 /// What, beside its history, decides a write.
 pub struct Terms<'a> {
     pub approval: Approval,
     pub caps: &'a Caps,
+    /// Those that a waiting write was asked under. They hold too.
+    pub kept: Option<&'a Caps>,
+    pub needs_approvers: bool,
     /// For how long after the first send the platform honours a key.
     pub valid_for: Option<Duration>,
 }
@@ -88,10 +118,15 @@ pub fn rule(write: &PreparedWrite, history: &History, terms: &Terms<'_>) -> Ruli
     if let Some(same) = history.same.clone() {
         return match same.state {
             State::InFlight => Ruling::Wait(same),
-            State::Unknown if is_resendable(&same, write, history, terms) => Ruling::Resend(same),
+            State::Unknown if !history.is_paused && is_resendable(&same, write, history, terms) => {
+                Ruling::Resend(same)
+            }
             State::Unknown => Ruling::StillUnknown(same),
             _ => Ruling::AlreadyDone(same),
         };
+    }
+    if history.is_paused {
+        return Ruling::Refuse(Refusal::Paused);
     }
     if write.repeat_of.is_some() && history.repeated.is_none() {
         return Ruling::Refuse(Refusal::NotARepeat);
@@ -106,10 +141,13 @@ pub fn rule(write: &PreparedWrite, history: &History, terms: &Terms<'_>) -> Ruli
     }
     let mut grounds = Vec::new();
     if write.is_money() {
-        if let Some(over) = broken_cap(write, history, terms.caps) {
+        if let Some(over) =
+            terms.kept.into_iter().chain([terms.caps]).find_map(|caps| broken_cap(write, history, caps))
+        {
             return Ruling::Refuse(over);
         }
         grounds.extend(money_ground(write, history, terms));
+        grounds.extend(terms.needs_approvers.then_some(Ground::SecondApprover));
         grounds.extend(history.decline.clone().map(Ground::Declined));
     }
     grounds.extend(repeat_grounds(write, history));

@@ -18,6 +18,19 @@ pub struct Money {
 }
 
 impl Money {
+    /// Those that are known exactly, in text that [`Amount::list`] has made.
+    pub fn parse_list(text: &str) -> Vec<Self> {
+        let parts = text
+            .split(" + ")
+            .filter_map(|part| part.split_once(' '))
+            .filter(|(_, currency)| !currency.contains(' '));
+        parts
+            .filter_map(|(value, currency)| {
+                Some(Self { value: value.parse().ok()?, currency: currency.to_owned() })
+            })
+            .collect()
+    }
+
     /// Those amounts that are known exactly, added up by currency.
     pub fn of(amounts: &[Amount]) -> Vec<Self> {
         let mut sums: IndexMap<String, Decimal> = IndexMap::new();

@@ -2,6 +2,7 @@
 
 use std::ops::Deref;
 
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use tillgate_core::catalog::{Effect, ErrorPlaces, Profile, Text};
 use tillgate_core::text::plain;
@@ -77,6 +78,60 @@ pub struct Controls {
     pub repeat_of: Option<String>,
     pub fields: Vec<FieldPath>,
     pub organization_id: Option<String>,
+    /// Shown to a person as the agent's own words. It is no part of the write.
+    pub agent_note: Option<String>,
+}
+
+/// A confirmed call of a write, as it waits for a person.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct StoredCall {
+    /// Its route, since a spec's next version may give it another id.
+    pub operation: String,
+    input: Input,
+    repeat_of: Option<String>,
+    fields: Vec<FieldPath>,
+    organization_id: Option<String>,
+    agent_note: Option<String>,
+    tenant: Option<String>,
+    currency: Option<String>,
+    error_places: Option<ErrorPlaces>,
+    purpose: Text,
+}
+
+impl StoredCall {
+    pub fn of(call: &Call) -> Self {
+        let Call { input, controls, tenant, currency, error_places, purpose, .. } = call.clone();
+        let Controls { repeat_of, fields, organization_id, agent_note, .. } = controls;
+        Self {
+            operation: call.operation.route(),
+            input,
+            repeat_of,
+            fields,
+            organization_id,
+            agent_note,
+            tenant,
+            currency,
+            error_places,
+            purpose,
+        }
+    }
+
+    pub fn into_call(self, operation: &Operation) -> Call {
+        let Self {
+            input,
+            repeat_of,
+            fields,
+            organization_id,
+            agent_note,
+            tenant,
+            currency,
+            error_places,
+            purpose,
+            ..
+        } = self;
+        let controls = Controls { confirm: true, repeat_of, fields, organization_id, agent_note };
+        Call { tenant, currency, error_places, purpose, ..Call::new(operation, input, controls) }
+    }
 }
 
 impl Call {

@@ -9,9 +9,20 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use tillgate_core::Decimal;
 
+use super::{Clue, Evidence, random_token};
+
 /// Later writes have greater ones.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct WriteId(pub i64);
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct BatchId(pub String);
+
+impl BatchId {
+    pub fn new() -> Self {
+        Self(format!("b_{}", &random_token()[16..]))
+    }
+}
 
 #[derive(Debug, thiserror::Error)]
 #[error("is not a write_id")]
@@ -58,6 +69,10 @@ impl State {
         known.into_iter().find(|state| state.name() == name)
     }
 
+    pub fn is_settled(self) -> bool {
+        !matches!(self, Self::InFlight | Self::Unknown)
+    }
+
     /// Whether the platform is known to have taken the write.
     pub fn is_done(self) -> bool {
         matches!(self, Self::Ok | Self::Pending)
@@ -81,6 +96,17 @@ pub struct Entry {
     pub idempotency_key: Option<String>,
     /// The fields of its outcome, if it is done and no person had to say so.
     pub result: Option<Map<String, Value>>,
+    /// Empty in an entry from before titles were kept.
+    pub title: String,
+    /// The platform's ids of what it acts on.
+    pub about: Vec<String>,
+    /// The reference that the server made for it.
+    pub stamp: Option<String>,
+    pub clue: Option<Clue>,
+    /// What the last look for it found.
+    pub evidence: Option<Evidence>,
+    /// Whether it is being told of to another caller than its own, who learns only that it exists.
+    pub is_anothers: bool,
 }
 
 impl Entry {
@@ -92,6 +118,9 @@ impl Entry {
 /// One line, for a person or an agent.
 impl fmt::Display for Entry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_anothers {
+            return write!(f, "another caller's ({})", self.state.name());
+        }
         let amount = self.amount.as_ref().map(|amount| format!(", {amount}")).unwrap_or_default();
         write!(f, "{} ({}{amount}, at {}: {})", self.id, self.target, self.time(), self.state.name())
     }
@@ -137,4 +166,19 @@ pub struct History {
     pub covered: BTreeMap<String, Decimal>,
     /// Whether the last entry was made at a time that is yet to come.
     pub is_clock_behind: bool,
+    pub is_paused: bool,
+}
+
+impl History {
+    pub fn entries_mut(&mut self) -> impl Iterator<Item = &mut Entry> {
+        let named = self.repeated.as_mut().map(|named| &mut named.entry);
+        let single = [
+            self.same.as_mut(),
+            self.foreign.as_mut(),
+            self.key_holder.as_mut(),
+            self.lookalike.as_mut(),
+            named,
+        ];
+        single.into_iter().flatten().chain(&mut self.twins)
+    }
 }

@@ -5,6 +5,8 @@ mod call;
 mod catalog;
 mod digest;
 mod entry;
+mod event;
+mod evidence;
 mod find_amounts;
 mod input;
 pub mod json;
@@ -18,15 +20,19 @@ mod variables;
 mod write;
 
 pub use amount::{Amount, Money, currency_code, fixed_scale, scale};
-pub use call::{Arguments, Call, Caller, Controls, Target, UnknownField};
+pub use call::{Arguments, Call, Caller, Controls, StoredCall, Target, UnknownField};
 pub use catalog::{Catalog, Operation, TypedArguments, TypedTool, generated};
 pub use digest::{Digest, hex, random_token};
-pub use entry::{Decline, Entry, History, Match, State, WriteId};
+pub use entry::{BatchId, Decline, Entry, History, Match, State, WriteId};
+pub use event::{Event, EventKind};
+pub use evidence::{Clue, Evidence, Finding};
 pub use find_amounts::{FoundAmount, find_amounts};
 pub use input::Input;
 pub use movement::{Movement, Part, Unmeasured};
 pub use outcome::{Flow, Halt, Outcome, OutcomeKind, Progress, ToolResult};
-pub use question::{Answer, ApprovalRequest, ApprovedBy, CodeEntry, Question, Want, visible};
+pub use question::{
+    Answer, ApprovalId, ApprovalRequest, ApprovedBy, CodeEntry, Question, StoredQuestion, Vote, Want, visible,
+};
 pub use variables::{ConfigError, Variables, list};
 pub use write::{Format1Identity, Identity, PreparedWrite, Summary, Table};
 

@@ -1,5 +1,6 @@
 //! How a call ended, in the form that an agent reads.
 
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::Question;
@@ -35,7 +36,7 @@ impl From<Outcome> for Halt {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum OutcomeKind {
     /// The platform did it.
     Ok,
@@ -74,18 +75,20 @@ impl OutcomeKind {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Outcome {
     pub kind: OutcomeKind,
     /// `status`, `data`, `write_id`, `request`, `message` and the rest, where they apply.
     pub fields: Map<String, Value>,
     /// Kept out of the message until the end, since another call may quote that.
     is_unsent: bool,
+    /// A write's amount, for totals and the audit line.
+    pub(crate) moved: Option<String>,
 }
 
 impl Outcome {
     pub fn new(kind: OutcomeKind) -> Self {
-        Self { kind, fields: Map::new(), is_unsent: false }
+        Self { kind, fields: Map::new(), is_unsent: false, moved: None }
     }
 
     /// `reason` says what is wrong and what to do. The agent is also told that nothing was sent.
@@ -158,6 +161,7 @@ impl Outcome {
 }
 
 /// How far a long call has come.
+#[derive(Clone)]
 pub struct Progress {
     pub done: u64,
     pub total: Option<u64>,

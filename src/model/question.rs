@@ -1,12 +1,12 @@
 //! Questions for a person, and their answers.
 
-use std::sync::Arc;
+use std::time::SystemTime;
 
 use secrecy::SecretString;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tillgate_core::text::is_bidi_override;
 
-use super::{Digest, PreparedWrite, Table};
+use super::{BatchId, Digest, Table, random_token};
 
 const MAX_EXACT_BYTES: usize = 2_000;
 
@@ -16,8 +16,59 @@ pub struct Question {
     pub(crate) binding: Digest,
     pub(crate) want: Want,
     pub(crate) request: ApprovalRequest,
-    /// What an approval is for, so that a no can be remembered.
-    pub(crate) write: Option<Arc<PreparedWrite>>,
+    /// An approval is in the journal before it is asked for, and its answer goes there.
+    pub(crate) stored: Option<StoredQuestion>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct ApprovalId(pub String);
+
+#[derive(Clone, Debug)]
+pub struct StoredQuestion {
+    pub id: ApprovalId,
+    pub batch: Option<BatchId>,
+    /// Shows that an answer from a client is to this very question.
+    pub ticket: String,
+    pub expires: SystemTime,
+    /// Whether this call is the first to ask it.
+    pub is_new: bool,
+    /// How many approvers must agree, if the requester's own yes is not enough.
+    pub needed: u32,
+    /// The caller's other waiting questions on its subject.
+    pub others: Vec<ApprovalId>,
+}
+
+/// One person's answer to an approval.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Vote {
+    /// Empty for the user of this machine.
+    pub by: String,
+    pub via: ApprovedBy,
+    pub is_yes: bool,
+    /// Masked.
+    pub comment: Option<String>,
+    /// Positions in a batch's table.
+    pub unticked: Vec<usize>,
+    /// Other questions on its subject, which are taken back.
+    pub withdraws: Vec<ApprovalId>,
+}
+
+impl ApprovalId {
+    pub fn new() -> Self {
+        Self(format!("a_{}", &random_token()[16..]))
+    }
+}
+
+impl Vote {
+    pub fn new(by: &str, via: ApprovedBy, is_yes: bool) -> Self {
+        Self { by: by.to_owned(), via, is_yes, comment: None, unticked: Vec::new(), withdraws: Vec::new() }
+    }
+}
+
+impl ApprovedBy {
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,14 +90,17 @@ pub enum CodeEntry {
 
 #[derive(Clone, Debug)]
 pub enum Answer {
-    Yes(ApprovedBy),
+    Vote(Vote),
+    /// The journal has it: it was given on the page, or in the console.
+    Recorded,
+    /// To a code.
     No,
     Code(SecretString),
     Silence,
 }
 
 /// How a write was agreed to.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ApprovedBy {
     /// `confirm` was enough.
@@ -55,11 +109,12 @@ pub enum ApprovedBy {
     Earlier,
     Elicitation,
     Page,
+    Console,
     Terminal,
 }
 
 /// What a person reads before they answer. All of it is masked, and none of it is markup.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct ApprovalRequest {
     pub title: String,
     pub amount: Option<String>,
@@ -67,14 +122,31 @@ pub struct ApprovalRequest {
     pub environment: Option<String>,
     pub warnings: Vec<String>,
     pub facts: Vec<(String, String)>,
+    /// The agent's own words, which nothing vouches for.
+    pub note: Option<String>,
+    /// A batch's has a row for each write, the unusual first, and starts with the row's number.
     pub table: Option<Table>,
     /// The HTTP request itself.
     pub exact: String,
 }
 
 impl ApprovalRequest {
-    /// Each fact stays on its line, so that a payer's name can't add an "Amount:" of its own.
+    /// For a dialog or a terminal. A table has every field of its items, and is what a person can read.
     pub fn text(&self) -> String {
+        self.lines(self.table.is_none() || self.exact.len() <= MAX_EXACT_BYTES)
+    }
+
+    pub fn whole_text(&self) -> String {
+        self.lines(true)
+    }
+
+    /// The number in its batch of the row at this position of the table.
+    pub fn row_number(&self, position: usize) -> Option<usize> {
+        self.table.as_ref()?.rows.get(position)?.first()?.parse().ok()
+    }
+
+    /// Each fact stays on its line, so that a payer's name can't add an "Amount:" of its own.
+    fn lines(&self, has_exact: bool) -> String {
         let on_one_line = |text: &str| text.replace(['\n', '\r'], " ");
         let foremost = [("Amount", &self.amount), ("Environment", &self.environment)];
         let facts = foremost
@@ -89,13 +161,12 @@ impl ApprovalRequest {
             on_one_line(&self.title),
             self.warnings.iter().map(|warning| on_one_line(warning)).collect::<Vec<_>>().join("\n"),
             facts.collect::<Vec<_>>().join("\n"),
+            self.note
+                .iter()
+                .map(|note| on_one_line(&format!("The agent says: {}", serde_json::Value::from(&**note))))
+                .collect(),
             table.collect::<Vec<_>>().join("\n"),
-            // A table has every field of its items, and is what a person can read.
-            if self.table.is_some() && self.exact.len() > MAX_EXACT_BYTES {
-                String::new()
-            } else {
-                self.exact.clone()
-            },
+            if has_exact { self.exact.clone() } else { String::new() },
         ];
         visible(&blocks.into_iter().filter(|block| !block.is_empty()).collect::<Vec<_>>().join("\n\n"))
     }

@@ -14,7 +14,17 @@ use tillgate_core::{is_typo_of, nearest};
 use super::lock;
 
 /// Variables that only restrain, so that a server which missed one would do more than it was meant to.
-const GUARDS: [&str; 6] = ["READ_ONLY", "ALLOW", "DENY", "MAX_AMOUNT", "DAILY_LIMIT", "APPROVE_ABOVE"];
+const GUARDS: [&str; 9] = [
+    "READ_ONLY",
+    "ALLOW",
+    "DENY",
+    "MAX_AMOUNT",
+    "DAILY_LIMIT",
+    "APPROVE_ABOVE",
+    "APPROVERS",
+    "APPROVERS_ABOVE",
+    "APPROVERS_NEEDED",
+];
 
 /// A setting that can't be used. It names the variable.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -135,10 +145,18 @@ impl Variables {
 
     /// From the variable itself, or from the file that its `_FILE` form names.
     pub fn secret(&self, key: &str) -> Result<Option<SecretString>, ConfigError> {
-        let file_variable = format!("{}_FILE", self.name(key));
         lock(&self.seen).insert(self.name(key), true);
+        let value = self.text_or_file(key)?;
+        if value.as_ref().is_some_and(|text| text.contains(char::is_control)) {
+            return Err(self.error(key, "has a line break or another control character in it."));
+        }
+        Ok(value.map(SecretString::from))
+    }
+
+    pub(crate) fn text_or_file(&self, key: &str) -> Result<Option<String>, ConfigError> {
+        let file_variable = format!("{}_FILE", self.name(key));
         let file = self.look_up(&file_variable)?.filter(|path| !is_placeholder(path));
-        let value = match (self.expanded(key)?, file) {
+        Ok(match (self.expanded(key)?, file) {
             (Some(_), Some(_)) => {
                 return Err(self.error(key, format!("and {file_variable} are both set. Keep one.")));
             }
@@ -149,11 +167,7 @@ impl Variables {
                 let text = std::fs::read_to_string(path).map_err(unreadable)?;
                 Some(text.trim_start_matches('\u{FEFF}').trim().to_owned()).filter(|text| !text.is_empty())
             }
-        };
-        if value.as_ref().is_some_and(|text| text.contains(char::is_control)) {
-            return Err(self.error(key, "has a line break or another control character in it."));
-        }
-        Ok(value.map(SecretString::from))
+        })
     }
 
     fn look_up(&self, name: &str) -> Result<Option<String>, ConfigError> {

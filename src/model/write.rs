@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use tillgate_core::catalog::{Effect, Guard, KeyRule};
+use tillgate_core::FieldPath;
+use tillgate_core::catalog::{Effect, Guard, KeyRule, Role};
 
-use super::{Digest, Input, Movement, WriteId};
+use super::{Clue, Digest, Input, Movement, WriteId};
 
 /// All that deciding and executing a write need to know. It is plain data, so it can wait in a store.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,11 +20,16 @@ pub struct PreparedWrite {
     /// In the forms that the spec asks for, and not masked.
     pub input: Input,
     pub repeat_of: Option<WriteId>,
+    /// Stands for its request and for the `repeat_of` that its caller gave.
+    pub row_key: Digest,
     pub guard: Guard,
     pub key_rule: Option<KeyRule>,
     pub identity: Identity,
     pub movement: Movement,
     pub summary: Summary,
+    /// Where its request takes a stamp, and how long that is.
+    pub stamp_place: Option<(FieldPath, usize)>,
+    pub clue: Option<Clue>,
 }
 
 /// What the journal recognizes a write by.
@@ -81,6 +87,10 @@ pub struct Summary {
     pub title: String,
     /// The method and the path.
     pub target: String,
+    /// The platform's ids of what it acts on.
+    pub about: Vec<String>,
+    /// The agent's own words.
+    pub note: Option<String>,
     pub host: String,
     pub account: Option<String>,
     pub tenant: Option<String>,
@@ -103,6 +113,15 @@ impl PreparedWrite {
         self.effect == Effect::Money
     }
 
+    /// All that the journal looks up for it. `None` if it bears on writes that can't be told beforehand.
+    pub fn journal_keys(&self) -> Option<Vec<Digest>> {
+        let Self { identity, movement, .. } = self;
+        let own = [&identity.request, &identity.format_1.request].into_iter().chain(&identity.caller_key);
+        let subjects = movement.parts.iter().flat_map(|part| &part.subjects).chain(&movement.objects);
+        (self.repeat_of.is_none() && movement.role != Role::Release)
+            .then(|| own.chain(subjects).cloned().collect())
+    }
+
     #[cfg(test)]
     pub fn charge(amount: Option<&str>) -> Self {
         let amount = amount.and_then(|text| text.split_once(' ')).map(|(value, currency)| super::Amount {
@@ -119,6 +138,7 @@ impl PreparedWrite {
             tenant: None,
             input: Input::default(),
             repeat_of: None,
+            row_key: Digest::default(),
             guard: Guard::Day,
             key_rule: None,
             identity: Identity::default(),
@@ -134,6 +154,8 @@ impl PreparedWrite {
                 ..Movement::default()
             },
             summary: Summary::default(),
+            stamp_place: None,
+            clue: None,
         }
     }
 }

@@ -1,6 +1,7 @@
 //! One request from a client or the command line, from its arrival to its line in the audit log.
 
-use std::sync::{Arc, Mutex};
+use std::convert::Infallible;
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use async_trait::async_trait;
@@ -8,17 +9,19 @@ use secrecy::SecretString;
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
-use super::{Query, Server, Trace, audit, present};
+use super::waiting::{Payload, Petition};
+use super::{BatchCall, Query, Server, Trace, audit, present};
 use crate::model::{
-    Answer, ApprovalRequest, ApprovedBy, Call, Caller, CodeEntry, Controls, Digest, Flow, Halt, Input,
-    Outcome, PreparedWrite, Progress, Question, ToolResult, Want, lock,
+    Answer, ApprovalId, ApprovalRequest, Call, Caller, CodeEntry, Controls, Digest, Flow, Halt, Input,
+    Outcome, Progress, Question, ToolResult, Want, lock,
 };
 
 /// Clients give up on a call after a minute.
-const PATIENCE: Duration = Duration::from_secs(48);
-/// Of that, what is left for making the answer once the waiting is over.
-const TIME_TO_ANSWER: Duration = Duration::from_secs(3);
+const PATIENCE: Duration = Duration::from_secs(45);
+const FOR_EVER: Duration = Duration::from_secs(365 * 86_400);
 const PROGRESS_PERIOD: Duration = Duration::from_millis(250);
+/// Work that counts nothing still shows this often that it goes on.
+const SIGN_OF_LIFE: Duration = Duration::from_secs(10);
 
 /// Shows how far a call has come.
 #[async_trait]
@@ -38,9 +41,21 @@ pub struct Context {
     /// Whether its requests count against `<P>_RATE`.
     pub(super) is_paced: bool,
     pub(crate) reporter: Option<Box<dyn Reporter>>,
+    /// Set when no agent is calling, and this is run to send what that approval allows.
+    pub(super) errand: Option<ApprovalId>,
+    shared: Arc<Shared>,
+}
+
+/// What a call has in common with the work that it starts.
+#[derive(Default)]
+struct Shared {
+    tool: OnceLock<String>,
     /// By the binding of their question.
-    answers: Arc<Mutex<Vec<(Digest, Answer)>>>,
+    codes: Mutex<Vec<(Digest, Answer)>>,
     traces: Mutex<Vec<Trace>>,
+    /// Of a call that stopped at a question. It counts only if the call ends there.
+    open_trace: Mutex<Option<Trace>>,
+    progress: Mutex<Option<Progress>>,
 }
 
 impl Context {
@@ -52,8 +67,8 @@ impl Context {
             is_patient: false,
             is_paced: false,
             reporter: None,
-            answers: Arc::default(),
-            traces: Mutex::default(),
+            errand: None,
+            shared: Arc::default(),
             server,
             caller,
         }
@@ -74,91 +89,105 @@ impl Context {
         Box::pin(super::query::run(self, query)).await
     }
 
-    /// For bulk work of this caller's that may outlast the call.
-    pub(super) fn in_background(&self) -> Self {
+    pub(crate) async fn call_batch(&self, batch: BatchCall) -> Flow<Outcome> {
+        Box::pin(super::batch::run(self, batch)).await
+    }
+
+    /// For work that may outlast the call, and so is cancelled apart from it.
+    pub(crate) fn for_work(&self) -> Self {
+        let Self { has_session, started, is_paced, .. } = *self;
+        let (shared, errand) = (self.shared.clone(), self.errand.clone());
         Self {
-            is_paced: true,
-            answers: self.answers.clone(),
+            has_session,
+            started,
+            is_paced,
+            shared,
+            errand,
             ..Self::new(self.server.clone(), self.caller.clone())
         }
     }
 
-    pub(crate) fn time_left(&self) -> Option<Duration> {
-        (!self.is_patient).then(|| PATIENCE.saturating_sub(self.started.elapsed()))
+    pub(crate) fn same(&self) -> Self {
+        Self { cancelled: self.cancelled.clone(), ..self.for_work() }
     }
 
-    /// Waits for `work` and reports its progress, for as long as the caller can. `None` if that isn't long enough.
-    pub(crate) async fn attend<T>(
-        &self,
-        work: impl Future<Output = T>,
-        progress: impl Fn() -> Progress,
-    ) -> Flow<Option<T>> {
-        let (mut work, mut reported) = (std::pin::pin!(work), None);
+    /// The same, with its requests held to `<P>_RATE`.
+    pub(super) fn paced(&self) -> Self {
+        Self { is_paced: true, ..self.same() }
+    }
+
+    /// For bulk work of this caller's that other calls may share.
+    pub(super) fn in_background(&self) -> Self {
+        Self { is_paced: true, ..self.for_work() }
+    }
+
+    pub(super) fn petition(&self, binding: Digest, payload: Arc<Payload>) -> Petition {
+        Petition {
+            server: self.server.clone(),
+            caller: self.caller.name.clone(),
+            errand: self.errand.clone(),
+            binding,
+            payload,
+        }
+    }
+
+    /// How much longer the client will wait.
+    pub(crate) fn time_left(&self) -> Duration {
+        if self.is_patient { FOR_EVER } else { PATIENCE.saturating_sub(self.started.elapsed()) }
+    }
+
+    pub(super) fn show_progress(&self, progress: Progress) {
+        *lock(&self.shared.progress) = Some(progress);
+    }
+
+    /// Passes on the progress of `work`. It never ends.
+    pub(crate) async fn report(&self, work: &Self) -> Infallible {
+        let Some(reporter) = &self.reporter else { return std::future::pending().await };
+        let mut told = Instant::now();
         loop {
-            if let Ok(done) = self.unless_cancelled(tokio::time::timeout(PROGRESS_PERIOD, &mut work)).await? {
-                return Ok(Some(done));
-            }
-            let progress = progress();
-            // The protocol wants each figure to be higher than the last.
-            if let Some(reporter) = self.reporter.as_ref().filter(|_| reported < Some(progress.done)) {
-                reported = Some(progress.done);
-                let _ = tokio::time::timeout(PROGRESS_PERIOD, reporter.report(progress)).await;
-            }
-            if self.time_left().is_some_and(|left| left < TIME_TO_ANSWER) {
-                return Ok(None);
+            tokio::time::sleep(PROGRESS_PERIOD).await;
+            let idle = || Progress { done: 0, total: None, message: "Still going".to_owned() };
+            let progress = lock(&work.shared.progress).take();
+            if let Some(progress) = progress.or_else(|| (told.elapsed() > SIGN_OF_LIFE).then(idle)) {
+                told = Instant::now();
+                reporter.report(progress).await;
             }
         }
     }
 
     /// A one-time code from a person. `prompt` tells them what it is for.
     pub fn ask_code(&self, prompt: &str, entry: CodeEntry) -> Flow<SecretString> {
-        let title = format!("{} needs your one-time code", self.server.definition.title);
-        let request =
-            ApprovalRequest { title, warnings: vec![prompt.to_owned()], ..ApprovalRequest::default() };
         // Whatever the prompt says, a code is a code: one that was typed for an earlier wording counts.
-        match self.ask("code", Want::Code(entry), None, || request)? {
-            Answer::Code(code) => Ok(code),
-            Answer::Silence => Err(Halt::refused("Nobody entered a one-time code in time.")),
-            _ => Err(Halt::refused("The person gave no one-time code.")),
+        let binding = Digest::of(&[&self.caller.name, "code"]);
+        let mut codes = lock(&self.shared.codes);
+        let given = codes.iter().position(|(asked, _)| *asked == binding).map(|at| codes.remove(at).1);
+        match given.or_else(|| self.server.store.codes.take(&binding)) {
+            Some(Answer::Code(code)) => Ok(code),
+            Some(Answer::Silence) => Err(Halt::refused("Nobody entered a one-time code in time.")),
+            Some(_) => Err(Halt::refused("The person gave no one-time code.")),
+            None => {
+                let title = format!("{} needs your one-time code", self.server.definition.title);
+                let request = ApprovalRequest {
+                    title,
+                    warnings: vec![prompt.to_owned()],
+                    ..ApprovalRequest::default()
+                };
+                Err(Halt::Ask(Box::new(Question { binding, want: Want::Code(entry), request, stored: None })))
+            }
         }
     }
 
-    /// How a person approved `subject`, which stands for all that they are agreeing to.
-    pub(crate) fn ask_approval(
-        &self,
-        subject: &str,
-        write: &Arc<PreparedWrite>,
-        request: impl FnOnce() -> ApprovalRequest,
-    ) -> Flow<ApprovedBy> {
-        match self.ask(subject, Want::Approval, Some(write), request)? {
-            Answer::Yes(by) => Ok(by),
-            Answer::Silence => Err(Halt::refused("The approval timed out: nobody answered.")),
-            _ => Err(Halt::refused("A person declined this. Don't try again unless they ask you to.")),
+    /// Puts a person's answer where the next run of the call finds it.
+    pub(crate) async fn hear(&self, question: &Question, answer: Answer) -> Flow<()> {
+        match (&question.stored, answer) {
+            (None, answer) => lock(&self.shared.codes).push((question.binding.clone(), answer)),
+            (Some(stored), Answer::Vote(vote)) => {
+                drop(super::cast(&self.server, &stored.id, vote).await.map_err(present::no_journal)?)
+            }
+            (Some(_), Answer::Recorded) => {}
+            (Some(stored), _) => return Err(present::approval::timed_out(stored).into()),
         }
-    }
-
-    fn ask(
-        &self,
-        subject: &str,
-        want: Want,
-        write: Option<&Arc<PreparedWrite>>,
-        request: impl FnOnce() -> ApprovalRequest,
-    ) -> Flow<Answer> {
-        let binding = Digest::of(&[&self.caller.name, subject]);
-        let mut answers = lock(&self.answers);
-        let given = answers.iter().position(|(asked, _)| *asked == binding).map(|at| answers.remove(at).1);
-        let answer = given.or_else(|| self.server.store.pending.take(&binding));
-        answer.ok_or_else(|| {
-            Halt::Ask(Box::new(Question { binding, want, request: request(), write: write.cloned() }))
-        })
-    }
-
-    /// Holds a person's answer for the next run of the call, which uses it once.
-    pub(crate) async fn hear(&self, question: Question, answer: Answer) {
-        if matches!(answer, Answer::No) {
-            super::record_decline(&self.server, &question).await;
-        }
-        lock(&self.answers).push((question.binding, answer));
+        Ok(())
     }
 
     /// Gives up on `work` if the call is cancelled first.
@@ -168,13 +197,43 @@ impl Context {
 
     /// Adds to what the audit log will say of this request.
     pub(crate) fn leave(&self, trace: Trace) {
-        lock(&self.traces).push(trace);
+        lock(&self.shared.traces).push(trace);
+    }
+
+    /// From work that an earlier call began.
+    pub(crate) fn take_traces(&self, work: &Self) {
+        let traces = std::mem::take(&mut *lock(&work.shared.traces));
+        lock(&self.shared.traces).extend(traces);
+    }
+
+    pub(super) fn leave_open(&self, trace: Trace) {
+        *lock(&self.shared.open_trace) = Some(trace);
+    }
+
+    /// For the audit lines that are written before the call ends.
+    pub(crate) fn name_tool(&self, tool: &str) {
+        self.shared.tool.get_or_init(|| tool.to_owned());
+    }
+
+    pub(super) fn log_now(&self, trace: Trace) {
+        audit::log(self, self.shared.tool.get().map_or("approval", |tool| tool), None, vec![trace]);
+    }
+
+    /// Writes the lines of the writes that have ended so far.
+    pub(crate) fn log_traces(&self) {
+        let ended: Vec<Trace> =
+            lock(&self.shared.traces).extract_if(.., |trace| trace.has_own_line()).collect();
+        ended.into_iter().for_each(|trace| self.log_now(trace));
     }
 
     /// The last step of every request: its result is made safe to show, and the audit log gets its line.
     pub(crate) fn finish(&self, tool: &str, mut result: ToolResult) -> ToolResult {
         present::finish(&mut result, &self.server.guards.masker);
-        audit::log(self, tool, result.kind(), std::mem::take(&mut lock(&self.traces)));
+        let mut traces = std::mem::take(&mut *lock(&self.shared.traces));
+        if !traces.iter().any(Trace::has_own_line) {
+            traces.extend(lock(&self.shared.open_trace).take());
+        }
+        audit::log(self, tool, Some(&result), traces);
         result
     }
 }

@@ -26,6 +26,7 @@ impl Controls {
             confirm,
             repeat_of: take_text(arguments, "repeat_of")?,
             fields: take_fields(arguments)?,
+            agent_note: take_text(arguments, "agent_note")?,
             organization_id,
         })
     }

@@ -39,7 +39,11 @@ impl Delivery {
 /// A write that is to be sent needs a [`Cleared`], and so can't come this way.
 pub async fn send_read(context: &Context, call: &Call, request: Request) -> Flow<Delivery> {
     match call.effect {
-        Effect::Read => Ok(Sender { context, call, request, cleared: None, may_renew: true }.deliver().await),
+        Effect::Read => {
+            Ok(Sender { context, call, request, cleared: None, may_renew: true, has_turn: false }
+                .deliver()
+                .await)
+        }
         _ => Err(Halt::refused(format!(
             "{} is a write, where only a read may be made.",
             call.operation.route()
@@ -51,7 +55,9 @@ pub async fn send_read(context: &Context, call: &Call, request: Request) -> Flow
 pub async fn execute(context: &Context, call: &Call, cleared: &Cleared) -> Delivery {
     match final_request(context, call, cleared).await {
         Ok(request) => {
-            Sender { context, call, request, cleared: Some(cleared), may_renew: true }.deliver().await
+            Sender { context, call, request, cleared: Some(cleared), may_renew: true, has_turn: true }
+                .deliver()
+                .await
         }
         Err(halt) => Delivery::Halted(halt),
     }
@@ -63,6 +69,9 @@ async fn final_request(context: &Context, call: &Call, cleared: &Cleared) -> Flo
     let mut input = write.input.clone();
     if let Some((rule, key)) = write.key_rule.as_ref().zip(cleared.key()) {
         rule.place.set(&mut input, key.into());
+    }
+    if let Some(((place, _), stamp)) = write.stamp_place.as_ref().zip(cleared.stamp()) {
+        place.set(&mut input, stamp.into());
     }
     let operation = server.resolve(&write.operation)?;
     let request = server.upstream.request(operation, write.tenant.as_deref(), &input);
@@ -120,6 +129,8 @@ struct Sender<'a> {
     /// `None` for a read.
     cleared: Option<&'a Cleared>,
     may_renew: bool,
+    /// A batch's row waits for its turn before its entry is made.
+    has_turn: bool,
 }
 
 impl Sender<'_> {
@@ -165,7 +176,7 @@ impl Sender<'_> {
     async fn attempt(&mut self) -> Flow<Heard> {
         let (context, server) = (self.context, &self.context.server);
         loop {
-            if context.is_paced {
+            if context.is_paced && !std::mem::take(&mut self.has_turn) {
                 context.unless_cancelled(server.upstream.pace.wait()).await?;
             }
             let (request, lease) =

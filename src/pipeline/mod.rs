@@ -3,10 +3,12 @@
 
 mod audit;
 mod authorize;
+mod batch;
 mod check;
 mod context;
 mod controls;
 mod decide;
+mod evidence;
 mod execute;
 mod listing;
 mod lookup;
@@ -19,6 +21,8 @@ mod record;
 mod scales;
 mod server;
 mod typed;
+mod upkeep;
+mod waiting;
 
 use std::sync::Arc;
 
@@ -27,35 +31,43 @@ use tillgate_core::catalog::Effect;
 
 pub use audit::Trace;
 pub use authorize::TokenSource;
+pub use batch::{BatchCall, MAX_ROWS as MAX_BATCH_ROWS};
 pub use context::{Context, Reporter};
 pub use platform::{Access, Advice, Ordinary, Platform};
 pub use query::Query;
-pub use server::Server;
+pub use server::{Notice, Server};
+pub use upkeep::keep_up;
+pub use waiting::{answered, cast, send_approved, withdraw};
 
 use self::check::check;
-use self::decide::{Decision, decide, foresee};
+use self::decide::{Authority, Cleared, Decision, decide, foresee};
 use self::execute::{Delivery, execute, send_read};
 use self::prepare::prepare;
 use self::record::record;
-use crate::model::{Call, Flow, Halt, Outcome};
+use self::waiting::Payload;
+use crate::model::{Amount, Call, Digest, Flow, Halt, Outcome, State, StoredCall};
+use crate::store::journal::Durability;
 use crate::upstream::Request;
-pub use record::record_decline;
 
 /// The larger steps are boxed: an unboxed future is copied whole each time that it is handed on.
 async fn run(context: &Context, mut call: Call) -> Flow<Outcome> {
     let mut trace = Trace::of(&call);
+    let as_it_came = (call.effect != Effect::Read).then(|| StoredCall::of(&call));
     let ended = async {
         let request = check(context, &mut call).await?;
         trace.tenant.clone_from(&call.tenant);
-        match call.effect {
-            Effect::Read => Box::pin(read(context, &call, request, &mut trace)).await,
-            _ => Box::pin(write(context, &call, &request, &mut trace)).await,
+        match as_it_came.filter(|_| call.effect != Effect::Read) {
+            None => Box::pin(read(context, &call, request, &mut trace)).await,
+            Some(stored) => Box::pin(write(context, &call, stored, &request, &mut trace)).await,
         }
     };
     let mut outcome = match ended.await {
         Ok(outcome) => outcome,
         Err(Halt::Outcome(outcome)) => *outcome,
-        Err(question) => return Err(question),
+        Err(question) => {
+            context.leave_open(trace);
+            return Err(question);
+        }
     };
     // A preview has some of them among its warnings.
     call.notes.retain(|note| !outcome.message().contains(note.as_str()));
@@ -72,22 +84,54 @@ async fn read(context: &Context, call: &Call, request: Request, trace: &mut Trac
     Ok(outcome)
 }
 
-async fn write(context: &Context, call: &Call, request: &Request, trace: &mut Trace) -> Flow<Outcome> {
+async fn write(
+    context: &Context,
+    call: &Call,
+    stored: StoredCall,
+    request: &Request,
+    trace: &mut Trace,
+) -> Flow<Outcome> {
     let server = &context.server;
     let write = Arc::new(prepare(context, call, request).await?);
+    *trace = std::mem::take(trace).about(&write);
     if !call.controls.confirm {
-        return Ok(present::preview(context, call, &write, foresee(server, &write).await).await);
+        return Ok(present::preview(context, call, &write, foresee(server, &write, None).await).await);
     }
-    let cleared = match decide(context, call, &write, trace).await? {
-        Decision::Cleared(cleared) => cleared,
-        Decision::Withheld(withheld) => return Ok(present::withheld(context, call, withheld).await),
-    };
+    let binding = Digest::of(&[server.account().as_str(), &write.caller, write.row_key.as_str()]);
+    let petition = context.petition(binding, Arc::new(Payload::Write(Box::new(stored))));
+    match decide(context, call, &write, Authority::Own(petition), trace).await? {
+        Decision::Cleared(cleared) => send_cleared(context, call, cleared, trace).await,
+        Decision::Withheld(withheld) => Ok(present::withheld(context, call, withheld).await),
+    }
+}
+
+async fn send_cleared(context: &Context, call: &Call, cleared: Cleared, trace: &mut Trace) -> Flow<Outcome> {
+    let (server, write) = (&context.server, cleared.write().clone());
     let delivery = execute(context, call, &cleared).await;
     server.loads.outdate();
     trace.note(server, &delivery);
     let result = present::result(context, call, delivery).await;
     let recorded = record(context, call, cleared, &result).await;
-    let mut outcome = present::recorded(&server.catalog, call, result.shown, &recorded)?;
+    let (id, is_unknown) = (recorded.id, recorded.state == State::Unknown);
+    let found = match is_unknown && write.clue.is_some() {
+        true => {
+            let entry =
+                server.store.journal.transact(Durability::Written, move |ledger| ledger.entry(id)).await;
+            Box::pin(evidence::settle_if_any(context, entry.ok().flatten().as_ref())).await
+        }
+        false => None,
+    };
+    if is_unknown && found.is_none() {
+        server.announce(Notice::Unknown {
+            id,
+            title: write.summary.title.clone(),
+            amount: write.summary.amount.clone(),
+        });
+    }
+    let mut outcome =
+        found.map_or_else(|| present::recorded(&server.catalog, call, result.shown, &recorded), Ok)?;
+    outcome.moved =
+        outcome.moved.or(recorded.amount.as_ref().map(Amount::to_string)).or(write.movement.shown_amount());
     server.platform.conclude(context, call, &mut outcome).await;
     Ok(outcome)
 }

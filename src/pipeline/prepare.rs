@@ -8,12 +8,15 @@ use super::authorize::authorize;
 use super::check::point_out_unknown;
 use super::lookup::Lookups;
 use super::movement::work_out;
-use super::present;
+use super::waiting::request_key;
+use super::{evidence, present};
 use crate::guard::{Destination, identify, storable};
-use crate::model::{Call, Flow, Halt, PreparedWrite, Summary};
+use crate::model::{Call, Flow, Halt, Identity, PreparedWrite, Summary};
 use crate::upstream::{Request, Upstream};
 
 const MAX_ADVICE_FACTS: usize = 30;
+/// A stamp is made when its write is recorded, and is for that write alone.
+const STAMP_TO_COME: &str = "a-reference-made-when-sent";
 const MAX_FACT_BYTES: usize = 400;
 
 /// It only reads.
@@ -30,20 +33,24 @@ pub async fn prepare(context: &Context, call: &Call, request: &Request) -> Flow<
         call.environment(&server.catalog.profile).or_else(|| lookups.environment(&server.catalog.profile));
     let environment = environment_word(context, named, request);
     let repeat_of = call.controls.repeat_of.as_ref().map(|id| id.parse()).transpose();
-    let own_base_url = upstream.base_url(operation.details().server.as_deref()).unwrap_or_default();
-    let destination = Destination {
-        server: &server.definition.prefix,
-        base_url: upstream.base_url(None).unwrap_or(own_base_url),
-        own_base_url,
-        path: &request.path,
-        credentials: &upstream.credentials.fingerprint,
-        is_test: environment
-            .as_ref()
-            .is_some_and(|word| has_any("test sandbox", words(word).get(..1).unwrap_or_default())),
-    };
-    let identity = identify(call, &destination, masker);
+    let is_test = environment
+        .as_ref()
+        .is_some_and(|word| has_any("test sandbox", words(word).get(..1).unwrap_or_default()));
+    let identity = identity_of(context, call, &request.path, is_test);
     let (movement, legs) = work_out(context, call, rule, &lookups, &identity).await?;
     let mut summary = present::summary(context, call, rule, &lookups, &movement, &legs).await;
+    let (stamp_place, clue) = evidence::plan(context, call, &lookups.facts, &identity, &movement);
+    let shown = match stamp_place
+        .as_ref()
+        .filter(|(place, _)| operation.rules().key.as_ref().is_none_or(|key| key.place != *place))
+    {
+        Some((place, _)) => {
+            let mut stamped = call.clone();
+            place.set(&mut stamped.input, STAMP_TO_COME.into());
+            upstream.shown(&stamped, request, masker)
+        }
+        None => upstream.shown(call, request, masker),
+    };
     let advice = server.platform.advise(context, call).await?;
     for (name, mut value) in advice.facts.into_iter().take(MAX_ADVICE_FACTS) {
         masker.json_for_record(&mut value);
@@ -69,6 +76,9 @@ pub async fn prepare(context: &Context, call: &Call, request: &Request) -> Flow<
         })?,
         guard: operation.rules().guard,
         key_rule: operation.rules().key.clone(),
+        row_key: request_key(&identity.request, call.controls.repeat_of.as_deref()),
+        stamp_place,
+        clue,
         identity,
         movement,
         summary: Summary {
@@ -78,10 +88,25 @@ pub async fn prepare(context: &Context, call: &Call, request: &Request) -> Flow<
             tenant: call.tenant.as_deref().map(|tenant| masker.text_for_record(tenant).into_owned()),
             environment,
             warnings,
-            request: upstream.shown(call, request, masker),
+            request: shown,
             ..summary
         },
     })
+}
+
+/// `path` has its values in place.
+pub fn identity_of(context: &Context, call: &Call, path: &str, is_test: bool) -> Identity {
+    let (server, upstream) = (&context.server, &context.server.upstream);
+    let own_base_url = upstream.base_url(call.operation.details().server.as_deref()).unwrap_or_default();
+    let destination = Destination {
+        server: &server.definition.prefix,
+        base_url: upstream.base_url(None).unwrap_or(own_base_url),
+        credentials: &upstream.credentials.fingerprint,
+        own_base_url,
+        path,
+        is_test,
+    };
+    identify(call, &destination, &server.guards.masker)
 }
 
 fn environment_word(context: &Context, named: Option<String>, request: &Request) -> Option<String> {

@@ -1,21 +1,22 @@
 //! One running server: each layer as it is configured, and what hand-written code may ask of it.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use secrecy::SecretString;
 use serde_json::Value;
 use tillgate_core::catalog::{Definition, Location, Method};
 use tillgate_core::did_you_mean;
 use tillgate_core::text::shorten;
-use tokio::sync::watch;
+use tokio::sync::{Notify, watch};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use super::Platform;
 use super::query::Loads;
 use super::scales::Scales;
+use super::waiting::Errands;
 use crate::guard::Guards;
-use crate::model::{Catalog, ConfigError, Flow, Halt, Operation, Variables};
+use crate::model::{ApprovalId, Catalog, ConfigError, Flow, Halt, Operation, Question, Variables, WriteId};
 use crate::store::Store;
 use crate::upstream::{Reply, Request, Upstream};
 
@@ -29,6 +30,7 @@ pub struct Server {
     pub(crate) platform: Box<dyn Platform>,
     pub(super) scales: Scales,
     pub(super) loads: Loads,
+    pub(super) errands: Errands,
     pub(crate) lifecycle: Lifecycle,
 }
 
@@ -39,6 +41,24 @@ pub struct Lifecycle {
     /// Cancels every call, short of a write that has left.
     pub closing: CancellationToken,
     pub tool_changes: watch::Sender<()>,
+    /// Wakes [`super::keep_up`].
+    pub upkeep: Notify,
+    /// Set by whatever passes notices on.
+    pub listener: OnceLock<Box<dyn Fn(Notice) + Send + Sync>>,
+}
+
+/// Something that needs a person who may not be looking.
+pub enum Notice {
+    Waiting { id: ApprovalId, title: String, amount: Option<String> },
+    Unknown { id: WriteId, title: String, amount: Option<String> },
+}
+
+impl Notice {
+    /// Only the first time that it is asked.
+    pub fn waiting(Question { stored, request, .. }: &Question) -> Option<Self> {
+        let id = stored.as_ref().filter(|stored| stored.is_new)?.id.clone();
+        Some(Self::Waiting { id, title: request.title.clone(), amount: request.amount.clone() })
+    }
 }
 
 impl Lifecycle {
@@ -59,14 +79,20 @@ impl Server {
         front_secret: Option<SecretString>,
     ) -> Result<Self, ConfigError> {
         let mut upstream = Upstream::read(&variables, &catalog.profile, platform.tokens().is_some())?;
-        let store = Store::read(&variables)?;
-        let secrets = upstream.credentials.secrets().into_iter().chain(store.journal.secrets());
+        let store = Store::read(&variables, &catalog.definition.prefix)?;
+        let secrets = upstream
+            .credentials
+            .secrets()
+            .into_iter()
+            .chain(store.journal.secrets())
+            .chain(store.vault.secret());
         let guards = Guards::read(&variables, &catalog, secrets.chain(front_secret).collect())?;
         upstream.follows_redirects = !guards.policy.is_selective();
         Ok(Self {
             definition: catalog.definition.clone(),
             scales: Scales::default(),
             loads: Loads::default(),
+            errands: Errands::default(),
             lifecycle: Lifecycle::default(),
             catalog,
             variables,
@@ -123,6 +149,11 @@ impl Server {
     /// Tells connected clients that an extension's tools have changed.
     pub fn announce_tools(&self) {
         self.lifecycle.tool_changes.send_replace(());
+    }
+
+    pub(crate) fn announce(&self, notice: Notice) {
+        self.lifecycle.upkeep.notify_one();
+        self.lifecycle.listener.get().inspect(|listen| listen(notice));
     }
 
     /// Writes a line for the person who runs the server, on stderr.

@@ -1,31 +1,34 @@
 //! What outlasts a call: the journal, the questions that wait for a person, and the audit log.
 
 mod audit;
+mod codes;
 mod files;
 pub mod journal;
-mod pending;
 pub mod stderr;
 pub mod tables;
+mod vault;
 
 pub use audit::AuditLog;
+pub use codes::{PendingCode, PendingCodes};
 pub use files::{folder_in, private_file, private_folder, state_folder};
 pub use journal::Journal;
-pub use pending::{PendingApproval, PendingApprovals};
 
 use crate::model::{ConfigError, Variables};
 
 pub struct Store {
     pub journal: Journal,
-    pub pending: PendingApprovals,
+    pub codes: PendingCodes,
+    pub vault: vault::Vault,
     pub audit: AuditLog,
     pub exports: tables::Exports,
 }
 
 impl Store {
-    pub fn read(variables: &Variables) -> Result<Self, ConfigError> {
+    pub fn read(variables: &Variables, server: &str) -> Result<Self, ConfigError> {
         Ok(Self {
-            journal: Journal::read(variables)?,
-            pending: PendingApprovals::default(),
+            journal: Journal::read(variables, server)?,
+            vault: vault::Vault::read(variables)?,
+            codes: PendingCodes::default(),
             audit: AuditLog::read(variables)?,
             exports: tables::Exports::read(variables)?,
         })

@@ -1,13 +1,16 @@
 //! Which tools a server has, and which code answers each.
 
+mod batch;
 mod catalog;
 mod client_arguments;
 mod extension;
 mod guides;
 mod query;
+mod running;
 mod spec;
 mod task;
 mod work;
+mod writes;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -33,6 +36,7 @@ pub struct Toolbox {
     pub extensions: Vec<Box<dyn Extension>>,
     /// `None` lists them all.
     toolsets: Option<Vec<String>>,
+    running: running::Running<task::Attempted>,
 }
 
 struct Tool<'a> {
@@ -57,7 +61,7 @@ impl Toolbox {
             Some(names) => Some(names),
             None => Some(usual.clone()),
         };
-        let toolbox = Self { server, extensions, toolsets };
+        let toolbox = Self { server, extensions, toolsets, running: Default::default() };
         toolbox.check_toolsets().map(|()| toolbox)
     }
 

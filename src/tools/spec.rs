@@ -111,6 +111,7 @@ impl ToolSpec {
         if self.effect != Effect::Read {
             properties["confirm"] = json!({"type": "boolean", "description": "Omit to preview."});
             properties["repeat_of"] = json!({"type": "string"});
+            properties["agent_note"] = json!({"type": "string"});
         } else if properties.get("fields").is_none() && !matches!(self.reach, Reach::Several) {
             properties["fields"] = json!({"type": "array", "items": {"type": "string"}});
         }

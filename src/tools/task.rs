@@ -1,16 +1,23 @@
 //! What a client or the command line can ask for, and the loop that gets it a person's answers.
 
+use std::sync::Arc;
+use std::time::Duration;
+
 use async_trait::async_trait;
 use serde_json::Value;
+use tillgate_core::catalog::Effect;
 use tillgate_core::text::shorten;
 
 use super::Toolbox;
-use crate::model::{Answer, Arguments, Flow, Halt, Outcome, Question, ToolResult};
-use crate::pipeline::Context;
+use super::running::Work;
+use crate::model::{Answer, Arguments, Digest, Flow, Halt, Outcome, OutcomeKind, Question, ToolResult};
+use crate::pipeline::{Context, Notice, withdraw};
 
 /// A sign-in, a window and an approval take three. Many more would mean a wrong code over and over.
 const MAX_QUESTIONS: usize = 5;
+const TIME_TO_ASK: Duration = Duration::from_secs(15);
 
+#[derive(Debug)]
 pub enum Task {
     Tool { name: String, arguments: Arguments },
     Resource { uri: String },
@@ -24,6 +31,11 @@ pub trait Asker: Send {
     type Deferred: Send;
 
     async fn ask(&mut self, context: &Context, question: &Question) -> Asked<Self::Deferred>;
+
+    /// False once the client itself has gone, as against cancelling one call.
+    fn is_there(&self) -> bool {
+        true
+    }
 }
 
 pub enum Asked<Deferred> {
@@ -41,32 +53,97 @@ pub enum Performed<Deferred> {
     NotFound(String),
 }
 
-struct NotFound(String);
+pub struct NotFound(String);
+
+pub type Attempted = Result<Flow<ToolResult>, NotFound>;
 
 impl Task {
     pub async fn perform<A: Asker>(
-        &self,
-        toolbox: &Toolbox,
+        self,
+        toolbox: &Arc<Toolbox>,
         context: &Context,
         asker: &mut A,
     ) -> Performed<A::Deferred> {
-        let done = |result: ToolResult| Performed::Done(context.finish(self.name(), result));
-        for _ in 0..=MAX_QUESTIONS {
-            match self.attempt(toolbox, context).await {
+        let (task, server, mut asked) = (Arc::new(self), &context.server, None);
+        let mut questions = 0;
+        let result = loop {
+            let question = match task.work_on(toolbox, context).await {
                 Err(NotFound(message)) => return Performed::NotFound(message),
-                Ok(Ok(result)) => return done(result),
-                Ok(Err(Halt::Outcome(outcome))) => return done((*outcome).into()),
-                Ok(Err(Halt::Ask(question))) => match asker.ask(context, &question).await {
-                    Asked::Answered(answer) => context.hear(*question, answer).await,
-                    Asked::Deferred(deferred) => return Performed::Deferred(deferred),
-                    Asked::Ended(outcome) => return done(outcome.into()),
+                Ok(Ok(result)) => break result,
+                Ok(Err(Halt::Outcome(outcome))) => break (*outcome).into(),
+                Ok(Err(Halt::Ask(_))) if questions == MAX_QUESTIONS => {
+                    break Outcome::refused(
+                        "A person has been asked several times, and still another answer is needed.",
+                    )
+                    .into();
+                }
+                Ok(Err(Halt::Ask(question))) => question,
+            };
+            (questions, asked) = (questions + 1, question.stored.clone().or(asked));
+            let answer = tokio::select! {
+                answer = asker.ask(context, &question) => answer,
+                never = context.report(context) => match never {},
+            };
+            let outcome = match answer {
+                Asked::Answered(answer) => match context.hear(&question, answer).await {
+                    Err(Halt::Outcome(outcome)) => *outcome,
+                    _ => continue,
                 },
-            }
+                Asked::Deferred(deferred) => return Performed::Deferred(deferred),
+                Asked::Ended(outcome) => outcome,
+            };
+            Notice::waiting(&question)
+                .filter(|_| outcome.kind == OutcomeKind::NeedsApproval)
+                .map(|notice| server.announce(notice));
+            break outcome.into();
+        };
+        // A question that the agent is told is refused must not be sent by a later yes. A shutdown voids none.
+        let is_cancelled = context.cancelled.is_cancelled();
+        let is_void = if is_cancelled {
+            !server.lifecycle.closing.is_cancelled() && asker.is_there()
+        } else {
+            result.kind() == OutcomeKind::Refused
+        };
+        if let Some(question) = asked.filter(|question| is_void && (is_cancelled || question.is_new)) {
+            let _ = withdraw(server, &question.id, &context.caller.name).await;
         }
-        done(
-            Outcome::refused("A person has been asked several times, and still another answer is needed.")
-                .into(),
-        )
+        Performed::Done(context.finish(task.name(), result))
+    }
+
+    /// One attempt, or the rest of one that an earlier call left running, for as long as the client waits.
+    async fn work_on(self: &Arc<Self>, toolbox: &Arc<Toolbox>, context: &Context) -> Attempted {
+        let key = || Digest::of(&[&context.caller.name, &format!("{} {self:?}", context.caller.may_write)]);
+        let mut work = toolbox.running.take(key).unwrap_or_else(|| {
+            let (task, toolbox, own) = (self.clone(), toolbox.clone(), context.for_work());
+            own.name_tool(self.name());
+            Work { context: own.same(), result: Box::pin(async move { task.attempt(&toolbox, &own).await }) }
+        });
+        let ended = tokio::select! {
+            biased;
+            ended = &mut work.result => Some(ended),
+            () = context.cancelled.cancelled() => {
+                work.context.cancelled.cancel();
+                Some((&mut work.result).await)
+            }
+            () = tokio::time::sleep(context.time_left()) => None,
+            never = context.report(&work.context) => match never {},
+        };
+        match ended {
+            // A person needs more than a moment, so the question is for the next call.
+            Some(ended @ Ok(Err(Halt::Ask(_)))) if context.time_left() < TIME_TO_ASK => {
+                work.result = Box::pin(async { ended })
+            }
+            Some(ended) => {
+                context.take_traces(&work.context);
+                return ended;
+            }
+            None => {}
+        }
+        let is_read = toolbox.find(self.name()).is_none_or(|tool| tool.spec.effect == Effect::Read);
+        toolbox.running.keep(key(), work, is_read);
+        Ok(Ok(Outcome::new(OutcomeKind::Running)
+            .saying("The work goes on. Repeat this same call to pick it up.")
+            .into()))
     }
 
     /// For the audit log, which takes no arguments: and a resource's URI is one.
@@ -77,7 +154,7 @@ impl Task {
         }
     }
 
-    async fn attempt(&self, toolbox: &Toolbox, context: &Context) -> Result<Flow<ToolResult>, NotFound> {
+    async fn attempt(&self, toolbox: &Toolbox, context: &Context) -> Attempted {
         let server = &context.server;
         let missing = |kind: &str, name: &str| {
             format!("There is no {kind} `{}`.", shorten(&server.guards.masker.text(name), 100))

@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use tillgate_core::catalog::{Effect, WORK_TOOLS};
 
 use super::spec::Reach;
-use super::{Extension, ToolSpec, query};
+use super::{Extension, ToolSpec, batch, query, writes};
 use crate::model::{Arguments, Flow, ToolResult};
 use crate::pipeline::{Context, Server};
 
@@ -13,17 +13,29 @@ pub struct WorkTools;
 #[async_trait]
 impl Extension for WorkTools {
     fn tools(&self, server: &Server) -> Vec<ToolSpec> {
-        let tools = [(query::DESCRIPTION, query::SCHEMA, Effect::Read)];
-        let specs = WORK_TOOLS.into_iter().zip(tools).map(|(name, (description, schema, effect))| ToolSpec {
-            effect,
-            reach: Reach::Several,
-            ..ToolSpec::new(server.tool_name(name), description, schema)
-        });
+        let tools = [
+            (query::DESCRIPTION, query::SCHEMA, Effect::Read, Reach::Several),
+            (batch::DESCRIPTION, batch::SCHEMA, Effect::Money, Reach::Several),
+            (writes::LIST_DESCRIPTION, writes::LIST_SCHEMA, Effect::Read, Reach::Local),
+            (writes::WITHDRAW_DESCRIPTION, writes::WITHDRAW_SCHEMA, Effect::Write, Reach::Local),
+        ];
+        let specs =
+            WORK_TOOLS.into_iter().zip(tools).map(|(name, (description, schema, effect, reach))| ToolSpec {
+                is_additive: effect == Effect::Write,
+                effect,
+                reach,
+                ..ToolSpec::new(server.tool_name(name), description, schema)
+            });
         // A manifest may have given one of these names to a tool of its own.
         specs.filter(|spec| server.catalog.typed_tool(&spec.name).is_none()).collect()
     }
 
-    async fn call_tool(&self, context: &Context, _name: &str, arguments: Arguments) -> Flow<ToolResult> {
-        Ok(query::call(context, arguments).await?.into())
+    async fn call_tool(&self, context: &Context, name: &str, arguments: Arguments) -> Flow<ToolResult> {
+        Ok(match &name[context.server.definition.prefix.len() + 1..] {
+            "query" => query::call(context, arguments).await?.into(),
+            "call_batch" => batch::call(context, arguments).await?.into(),
+            "list_writes" => writes::list(context, arguments).await?.into(),
+            _ => writes::take_back(context, arguments).await?.into(),
+        })
     }
 }

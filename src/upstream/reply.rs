@@ -49,6 +49,11 @@ impl Reply {
         }
     }
 
+    /// As if the platform had answered so.
+    pub(crate) fn of_json(body: &Value) -> Self {
+        Self::new(200, HeaderMap::new(), Ok(body.to_string().into_bytes()))
+    }
+
     pub fn is_success(&self) -> bool {
         (200..300).contains(&self.status)
     }

@@ -157,10 +157,10 @@ pub const CATALOG_TOOLS: [&str; 5] =
     ["list_domains", "search_operations", "describe_operation", "read_operation", "call_operation"];
 
 /// It has these too, unless a tool of its own has the name.
-pub const WORK_TOOLS: [&str; 1] = ["query"];
+pub const WORK_TOOLS: [&str; 4] = ["query", "call_batch", "list_writes", "withdraw_write"];
 
 /// The arguments that the runtime adds to typed tools.
-pub const OWN_ARGUMENTS: [&str; 3] = ["confirm", "repeat_of", "fields"];
+pub const OWN_ARGUMENTS: [&str; 4] = ["confirm", "repeat_of", "fields", "agent_note"];
 
 /// Some clients cut a server's instructions here. They count in UTF-16.
 pub const MAX_INSTRUCTIONS_LENGTH: usize = 2_048;

@@ -179,7 +179,7 @@ pub struct ScaleLookup {
 }
 
 /// The variables that every server reads, after its prefix. A manifest may rename them.
-pub const VARIABLES: [&str; 41] = [
+pub const VARIABLES: [&str; 47] = [
     "API_URL",
     "API_KEY",
     "BEARER_TOKEN",
@@ -202,11 +202,17 @@ pub const VARIABLES: [&str; 41] = [
     "DENY",
     "APPROVAL",
     "APPROVAL_TIMEOUT",
+    "APPROVERS",
+    "APPROVERS_ABOVE",
+    "APPROVERS_NEEDED",
+    "NOTIFY_URL",
     "MAX_AMOUNT",
     "DAILY_LIMIT",
     "APPROVE_ABOVE",
     "CURRENCY",
     "STATE_DIR",
+    "STATE_KEY",
+    "RECORD_DAYS",
     "EXPORT_DIR",
     "DATABASE_URL",
     "AUDIT_LOG",

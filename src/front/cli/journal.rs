@@ -6,7 +6,7 @@ use clap::{Args, Subcommand, ValueEnum};
 use serde_json::{Value, json};
 
 use super::{CommandError, print, table};
-use crate::model::{ApprovedBy, Entry, Outcome, OutcomeKind, State, WriteId};
+use crate::model::{ApprovedBy, Entry, Event, EventKind, Outcome, OutcomeKind, State, WriteId};
 use crate::pipeline::{Context, Trace};
 use crate::store::journal::{Durability, Ending};
 
@@ -56,7 +56,11 @@ pub async fn run(context: &Context, arguments: JournalArguments) -> Result<ExitC
                 entry.time(),
                 entry.state.name().to_owned(),
                 entry.amount.clone().unwrap_or_default(),
-                entry.target.clone(),
+                if entry.title.is_empty() {
+                    entry.target.clone()
+                } else {
+                    format!("{} ({})", entry.title, entry.about.join(", "))
+                },
             ]
         };
         if entries.is_empty() {
@@ -77,7 +81,13 @@ async fn settle(context: &Context, id: WriteId, finding: Finding) -> Result<Entr
     let settling = journal.transact(Durability::Synced, move |ledger| {
         Ok(match ledger.entry(id)?.filter(|entry| entry.server == name) {
             Some(mut entry) if entry.state == State::Unknown => {
-                ledger.settle(id, &Ending { state, ..Ending::default() })?;
+                ledger.settle(
+                    id,
+                    &Ending::new(
+                        state,
+                        Event::new(EventKind::Settled).with("via", ApprovedBy::Terminal.name()),
+                    ),
+                )?;
                 entry.state = state;
                 Ok(entry)
             }
@@ -87,7 +97,7 @@ async fn settle(context: &Context, id: WriteId, finding: Finding) -> Result<Entr
     });
     let entry = settling.await??;
     let outcome = Outcome::new(kind).with("write_id", id.to_string());
-    let mut trace = Trace::default().ended(&outcome);
+    let mut trace = Trace::settled(&context.server, &entry).ended(&outcome);
     trace.approval = Some(ApprovedBy::Terminal);
     context.leave(trace);
     context.finish("journal settle", outcome.into());
@@ -103,6 +113,9 @@ fn to_json(entry: &Entry) -> Value {
         "caller": Some(&entry.caller).filter(|name| !name.is_empty()),
         "operation": entry.operation,
         "request": entry.target,
+        "title": entry.title,
+        "about": entry.about,
+        "evidence": entry.evidence,
         "amount": entry.amount,
         "idempotency_key": entry.idempotency_key,
     })

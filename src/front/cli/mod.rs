@@ -20,7 +20,7 @@ use self::options::Command;
 use self::terminal::Terminal;
 use super::{Service, http, mcp};
 use crate::model::{Caller, Halt};
-use crate::pipeline::{Context, Server};
+use crate::pipeline::{Context, Server, keep_up};
 use crate::store::stderr;
 use crate::tools::{Asked, Asker, Extension};
 
@@ -122,6 +122,7 @@ async fn prepare_to_serve(server: &Arc<Server>) -> Result<(), CommandError> {
     server.variables.strays().iter().filter(|stray| stray.ends_with('?')).for_each(|stray| server.log(stray));
     let context = Context::new(server.clone(), Caller::local());
     server.platform.start(&context).await?;
+    tokio::spawn(keep_up(server.clone()));
     tokio::spawn(async move { context.server.platform.run_in_background(&context).await });
     Ok(())
 }
@@ -160,7 +161,9 @@ async fn run_hand_written(
             Ok(code) => return Ok(code),
             Err(Halt::Outcome(outcome)) => return Err(outcome.message().into()),
             Err(Halt::Ask(question)) => match Terminal.ask(context, &question).await {
-                Asked::Answered(answer) => context.hear(*question, answer).await,
+                Asked::Answered(answer) => {
+                    context.hear(&question, answer).await.map_err(|halt| halt.reason())?
+                }
                 Asked::Ended(outcome) => return Err(outcome.message().into()),
             },
         }

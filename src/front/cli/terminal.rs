@@ -5,9 +5,10 @@ use std::io::{IsTerminal, Write};
 
 use async_trait::async_trait;
 
-use crate::front::unanswerable;
-use crate::model::{Answer, ApprovedBy, Progress, Question, Want};
-use crate::pipeline::{Context, Reporter};
+use crate::front::{FOR_APPROVERS, unanswerable};
+use crate::model::{Answer, ApprovedBy, Progress, Question, Vote};
+use crate::pipeline::present::approval;
+use crate::pipeline::{Context, Notice, Reporter, answered};
 use crate::tools::{Asked, Asker};
 
 pub struct Terminal;
@@ -26,8 +27,15 @@ impl Terminal {
 
 #[async_trait]
 impl Reporter for Terminal {
-    async fn report(&self, Progress { total, message, .. }: Progress) {
-        Self::rewrite_line(&total.map_or(message.clone(), |total| format!("{message}, of {total}")));
+    async fn report(&self, Progress { done, total, message }: Progress) {
+        // A sign of life would overwrite a prompt.
+        if done > 0 {
+            Self::rewrite_line(
+                &total.map_or(message.clone(), |total| {
+                    format!("{message} ({}%)", done * 100 / total.max(done))
+                }),
+            );
+        }
     }
 }
 
@@ -36,23 +44,52 @@ impl Asker for Terminal {
     type Deferred = Infallible;
 
     async fn ask(&mut self, context: &Context, question: &Question) -> Asked<Infallible> {
+        let (server, stored) = (&context.server, question.stored.as_ref());
         // Whatever feeds a pipe is not a person.
-        if !std::io::stdin().is_terminal() || !std::io::stderr().is_terminal() {
-            return Asked::Ended(unanswerable(question, "this is not a terminal"));
-        }
-        let prompt = if question.want == Want::Approval { "Approve? [y/N]" } else { "Code:" };
+        let is_terminal = std::io::stdin().is_terminal() && std::io::stderr().is_terminal();
         Self::clear_progress();
-        eprint!("{}\n\n{prompt} ", question.request.text());
-        let typing = tokio::task::spawn_blocking(|| std::io::stdin().lines().next());
-        let typing =
-            context.unless_cancelled(tokio::time::timeout(context.server.guards.approval_timeout, typing));
-        let Ok(Ok(Ok(Some(Ok(typed))))) = typing.await else { return Asked::Answered(Answer::Silence) };
-        Asked::Answered(match question.want {
-            Want::Code(_) => Answer::code(&typed),
-            Want::Approval if matches!(typed.trim().to_lowercase().as_str(), "y" | "yes") => {
-                Answer::Yes(ApprovedBy::Terminal)
+        let typed = async |prompt: &str| {
+            eprint!("{prompt} ");
+            tokio::task::spawn_blocking(|| std::io::stdin().lines().next()).await.ok()??.ok()
+        };
+        let says_yes = async |prompt: &str| {
+            Some(matches!(typed(prompt).await?.trim().to_lowercase().as_str(), "y" | "yes"))
+        };
+        let asking = async {
+            eprintln!("{}\n", question.request.text());
+            let Some(stored) = stored else {
+                let code = tokio::time::timeout(server.guards.code_timeout(), typed("Code:")).await;
+                return code.ok().flatten().map_or(Answer::Silence, |code| Answer::code(&code));
+            };
+            let voting = async {
+                if stored.needed > 0 {
+                    eprintln!("{FOR_APPROVERS} Waiting for them.");
+                    Notice::waiting(question).into_iter().for_each(|notice| server.announce(notice));
+                    return std::future::pending().await;
+                }
+                let mut vote =
+                    Vote::new(&context.caller.name, ApprovedBy::Terminal, says_yes("Approve? [y/N]").await?);
+                if !stored.others.is_empty()
+                    && says_yes("Withdraw the others that wait on this subject? [y/N]").await?
+                {
+                    vote.withdraws.clone_from(&stored.others);
+                }
+                Some(vote)
+            };
+            tokio::select! {
+                vote = voting => vote.map_or(Answer::Silence, Answer::Vote),
+                answer = answered(server, stored) => answer,
             }
-            Want::Approval => Answer::No,
-        })
+        };
+        match stored {
+            _ if is_terminal => {
+                Asked::Answered(context.unless_cancelled(asking).await.unwrap_or(Answer::Silence))
+            }
+            Some(stored) if stored.needed > 0 => Asked::Ended(approval::waiting(stored, FOR_APPROVERS)),
+            Some(stored) if !stored.is_new => {
+                Asked::Ended(approval::waiting(stored, "A person has yet to answer it."))
+            }
+            _ => Asked::Ended(unanswerable(question, "this is not a terminal")),
+        }
     }
 }

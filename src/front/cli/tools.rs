@@ -1,6 +1,7 @@
 //! `tools` and `call`.
 
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use serde_json::json;
 use tillgate_core::text::shorten;
@@ -24,7 +25,7 @@ pub fn list(toolbox: &Toolbox) -> ExitCode {
     ExitCode::SUCCESS
 }
 
-pub async fn call(toolbox: &Toolbox, context: &Context, name: String, arguments: &str) -> ExitCode {
+pub async fn call(toolbox: &Arc<Toolbox>, context: &Context, name: String, arguments: &str) -> ExitCode {
     let misuse = |message: &str| {
         context.server.log(message);
         ExitCode::from(MISUSE)

@@ -16,9 +16,10 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 
 use super::Console;
-use crate::model::{Answer, ApprovalRequest, ApprovedBy, Want, visible};
-use crate::pipeline::record_decline;
-use crate::store::PendingApproval;
+use crate::model::{Answer, ApprovalId, ApprovalRequest, ApprovedBy, Digest, Vote, visible};
+use crate::pipeline::{cast, send_approved};
+use crate::store::PendingCode;
+use crate::store::journal::{ApprovalRecord, Durability, Ledger, Stage};
 
 pub const GONE: StatusCode = StatusCode::NOT_FOUND;
 pub const PATH: &str = "/answer/";
@@ -54,7 +55,7 @@ struct Notice {
 /// `patience` is for a form to arrive.
 pub fn routes(console: Arc<Console>, patience: Duration) -> Router {
     let show = async |State(console): State<Arc<Console>>, Path(token): Path<String>, headers: HeaderMap| {
-        find(&console, &token, &headers).map_or_else(refusal, |pending| render(&pending))
+        find(&console, &token, &headers).await.map_or_else(refusal, |pending| render(&pending))
     };
     let take = move |State(console): State<Arc<Console>>,
                      Path(token): Path<String>,
@@ -70,11 +71,29 @@ fn header<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
     headers.get(name).map(|value| value.to_str().unwrap_or_default())
 }
 
-fn find(console: &Console, token: &str, headers: &HeaderMap) -> Result<PendingApproval, StatusCode> {
-    match console.answers_to(header(headers, "host")) {
-        true => console.server.store.pending.by_token(token).ok_or(GONE),
-        false => Err(StatusCode::FORBIDDEN),
+enum Found {
+    Code(PendingCode),
+    Approval(Box<ApprovalRecord>, String),
+}
+
+async fn find(console: &Console, token: &str, headers: &HeaderMap) -> Result<Found, StatusCode> {
+    let (server, account) = (&console.server, console.server.account());
+    if !console.answers_to(header(headers, "host")) {
+        return Err(StatusCode::FORBIDDEN);
     }
+    let Some((id, secret)) = token.split_once('.') else {
+        return server.store.codes.by_token(token).map(Found::Code).ok_or(GONE);
+    };
+    let (id, secret) = (ApprovalId(id.to_owned()), Digest::of(&[secret]));
+    let looking = server.store.journal.transact(Durability::Written, move |ledger| {
+        let record = ledger
+            .approval(&account, &id)?
+            .filter(|_| secret == Digest::of(&[&ledger.secret_for("page", &id.0)]));
+        Ok(record
+            .filter(Ledger::is_news)
+            .map(|record| Found::Approval(Box::new(record), ledger.secret_for("form", &id.0))))
+    });
+    looking.await.map_err(|_| StatusCode::SERVICE_UNAVAILABLE)?.ok_or(GONE)
 }
 
 async fn answer(
@@ -82,8 +101,8 @@ async fn answer(
     token: &str,
     headers: &HeaderMap,
     form: Body,
-) -> Result<PendingApproval, StatusCode> {
-    let pending = find(console, token, headers)?;
+) -> Result<Found, StatusCode> {
+    let (server, found) = (&console.server, find(console, token, headers).await?);
     let form = to_bytes(form, MAX_FORM_BYTES).await.map_err(|_| StatusCode::PAYLOAD_TOO_LARGE)?;
     let field = |name| {
         url::form_urlencoded::parse(&form)
@@ -93,35 +112,50 @@ async fn answer(
     };
     let is_own_site = header(headers, "origin").is_none_or(|origin| origin == console.origin())
         && header(headers, "sec-fetch-site").is_none_or(|site| site == "same-origin");
-    if !is_own_site || field("token") != pending.form_token {
+    let (Found::Code(PendingCode { form_token, .. }) | Found::Approval(_, form_token)) = &found;
+    if !is_own_site || field("token") != *form_token {
         return Err(StatusCode::FORBIDDEN);
     }
-    let answer = match (pending.question.want, &*field("decision")) {
-        (_, "decline") => Answer::No,
-        (Want::Code(_), _) => Answer::code(&field("code")),
-        (Want::Approval, "approve") => Answer::Yes(ApprovedBy::Page),
-        (Want::Approval, _) => return Err(StatusCode::BAD_REQUEST),
-    };
-    // Now, since the agent may never come back for it.
-    if matches!(answer, Answer::No) && pending.answer.is_none() {
-        record_decline(&console.server, &pending.question).await;
+    match (found, &*field("decision")) {
+        (Found::Code(_), "decline") => {
+            server.store.codes.answer(token, Answer::No).map(Found::Code).ok_or(GONE)
+        }
+        (Found::Code(_), _) => {
+            server.store.codes.answer(token, Answer::code(&field("code"))).map(Found::Code).ok_or(GONE)
+        }
+        (Found::Approval(mut record, form_token), decision @ ("approve" | "decline")) => {
+            let voted =
+                cast(server, &record.id, Vote::new("", ApprovedBy::Page, decision == "approve")).await;
+            (_, record.stage) = voted.map_err(|_| StatusCode::SERVICE_UNAVAILABLE)?.ok_or(GONE)?;
+            if record.stage == Stage::Approved {
+                send_approved(server, &record.id);
+            }
+            Ok(Found::Approval(record, form_token))
+        }
+        _ => Err(StatusCode::BAD_REQUEST),
     }
-    console.server.store.pending.answer(token, answer).ok_or(GONE)
 }
 
-fn render(pending: &PendingApproval) -> Response {
-    const GO_ON: &str = "You can close this page, and tell the agent to go on.";
-    let (title, text) = match &pending.answer {
-        Some(Answer::Yes(_)) => ("Approved", GO_ON),
-        Some(Answer::Code(_)) => ("Code received", GO_ON),
-        Some(_) => ("Declined", "Nothing will be sent. You can close this page."),
-        None => {
-            let (request, wants_code) = (&pending.question.request, pending.question.want != Want::Approval);
-            return page(
-                StatusCode::OK,
-                &QuestionPage { request, form_token: &pending.form_token, wants_code },
-            );
+fn render(found: &Found) -> Response {
+    let ask = |request, form_token, wants_code| {
+        page(StatusCode::OK, &QuestionPage { request, form_token, wants_code })
+    };
+    let (title, text) = match found {
+        Found::Code(pending @ PendingCode { answer: None, .. }) => {
+            return ask(&pending.question.request, &pending.form_token, true);
         }
+        Found::Approval(record, form_token) if record.stage == Stage::Waiting => {
+            return ask(&record.asked.request, form_token, false);
+        }
+        Found::Code(PendingCode { answer: Some(Answer::Code(_)), .. }) => {
+            ("Code received", "You can close this page, and tell the agent to go on.")
+        }
+        Found::Approval(record, _)
+            if matches!(record.stage, Stage::Approved | Stage::Sending | Stage::Finished) =>
+        {
+            ("Approved", "You can close this page.")
+        }
+        _ => ("Declined", "Nothing will be sent. You can close this page."),
     };
     page(StatusCode::OK, &Notice { title, text })
 }

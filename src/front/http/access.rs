@@ -10,11 +10,9 @@ use secrecy::ExposeSecret;
 
 use super::Rejection;
 use super::settings::Credential;
+use crate::guard::TOKEN_HOLDER;
 use crate::model::{Caller, random_token};
 use crate::pipeline::Server;
-
-/// All who hold the shared token are one caller.
-const TOKEN_HOLDER: &str = "http-token";
 
 pub enum Access {
     /// Comparing keyed digests takes the same time wherever two tokens differ, and whatever their length.

@@ -1,11 +1,12 @@
 //! Reaches a person through an MCP client, in either protocol era, or else through the browser.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use async_trait::async_trait;
 use rmcp::model::{
-    ClientResult, ElicitRequest, ElicitRequestParams, ElicitResult, ElicitationAction, InputRequest,
-    InputRequiredResult, InputResponses, ProtocolVersion, ServerRequest,
+    CancelledNotificationParam, ClientResult, ElicitRequest, ElicitRequestParams, ElicitResult,
+    ElicitationAction, InputRequest, InputRequiredResult, InputResponses, ProtocolVersion, ServerRequest,
 };
 use rmcp::service::{OriginatingRequestId, PeerRequestOptions, RequestContext};
 use rmcp::{RoleServer, ServiceError};
@@ -13,18 +14,20 @@ use serde_json::{Value, json};
 use tillgate_core::text::plain;
 
 use crate::front::console::{Console, open_browser};
-use crate::front::unanswerable;
+use crate::front::{FOR_APPROVERS, unanswerable};
 use crate::model::{
-    Answer, ApprovedBy, CodeEntry, Flow, Halt, Outcome, OutcomeKind, Question, Want, random_token,
+    Answer, ApprovedBy, CodeEntry, Flow, Halt, Outcome, OutcomeKind, Question, Vote, Want, random_token,
 };
-use crate::pipeline::Context;
-use crate::store::journal::Durability;
+use crate::pipeline::present::approval;
+use crate::pipeline::{Context, answered};
 use crate::tools::{Asked, Asker};
 
 /// The keys of our input requests. Each says what kind of answer comes back under it.
 const APPROVAL: &str = "approval";
 const CODE: &str = "code";
 const PAGE: &str = "page";
+const WITHDRAW: &str = "withdraw_others";
+const TIME_TO_WITHDRAW: Duration = Duration::from_secs(1);
 
 pub struct Client {
     pub console: Arc<Console>,
@@ -34,6 +37,15 @@ pub struct Client {
     pub state: Option<String>,
     /// Whether the person is at the server's own machine, where a browser can be opened for them.
     pub is_local: bool,
+}
+
+/// How a wait for a person ended.
+enum Waited<T> {
+    Here(T),
+    /// They answered somewhere else, or their time is up.
+    Elsewhere(Answer),
+    /// The call can wait no longer.
+    CallIsOver,
 }
 
 #[async_trait]
@@ -47,21 +59,34 @@ impl Asker for Client {
         let has_forms = elicitation.as_ref().is_some_and(|modes| modes.form.is_some() || modes.url.is_none());
         let has_links = elicitation.is_some_and(|modes| modes.url.is_some());
         let may_use_page = self.is_local || question.want != Want::Approval;
-        let asked = match question.want {
-            Want::Approval | Want::Code(CodeEntry::Form) if has_forms => {
+        let has_approvers = context.server.guards.approvers.is_set() && !self.is_local;
+        let asked = match (question.want, &question.stored) {
+            (_, Some(stored)) if stored.needed > 0 || (has_approvers && !has_forms) => {
+                Ok(Asked::Ended(approval::waiting(stored, FOR_APPROVERS)))
+            }
+            (Want::Approval | Want::Code(CodeEntry::Form), _) if has_forms => {
                 self.by_form(context, question).await
             }
-            Want::Code(CodeEntry::PageOrForm) if has_forms && !has_links => {
+            (Want::Code(CodeEntry::PageOrForm), _) if has_forms && !has_links => {
                 self.by_browser_or_form(context, question).await
             }
             _ if has_links && may_use_page => self.by_link(context, question).await,
-            _ if self.is_local => by_browser(&self.console, context, question).await,
+            _ if self.is_local => self.by_browser(context, question).await,
             _ => Err(unanswerable(question, "this client has no elicitation").into()),
         };
-        asked.unwrap_or_else(|halt| match halt {
-            Halt::Outcome(outcome) => Asked::Ended(*outcome),
-            Halt::Ask(_) => Asked::Answered(Answer::Silence),
-        })
+        match (asked, &question.stored) {
+            (Ok(asked), _) => asked,
+            // An earlier call has reached a person with it.
+            (Err(_), Some(stored)) if !stored.is_new && !context.cancelled.is_cancelled() => {
+                Asked::Ended(still_waiting(question))
+            }
+            (Err(Halt::Outcome(outcome)), _) => Asked::Ended(*outcome),
+            (Err(Halt::Ask(_)), _) => Asked::Answered(Answer::Silence),
+        }
+    }
+
+    fn is_there(&self) -> bool {
+        !self.is_local || !self.request.peer.is_transport_closed()
     }
 }
 
@@ -81,38 +106,34 @@ impl Client {
             }
             Want::Code(_) => (CODE, CODE, json!({"type": "string", "title": "One-time code"})),
         };
-        let schema = json!({"type": "object", "properties": {field: property}, "required": [field]});
+        let mut schema = json!({"type": "object", "properties": {field: property}, "required": [field]});
+        if question.stored.as_ref().is_some_and(|stored| !stored.others.is_empty()) {
+            schema["properties"][WITHDRAW] =
+                json!({"type": "boolean", "title": "Withdraw the others that wait on this subject"});
+        }
         let params = elicitation(
             json!({"mode": "form", "message": question.request.text(), "requestedSchema": schema}),
         );
         if !self.is_stateless() {
-            let result = self.elicit(context, question, params).await?;
-            return Ok(Asked::Answered(
-                result.map_or(Answer::Silence, |result| form_answer(&result, question.want)),
-            ));
+            return Ok(match self.elicit(context, question, params).await? {
+                Waited::Here(result) => Asked::Answered(form_answer(context, question, &result)),
+                Waited::Elsewhere(answer) => Asked::Answered(answer),
+                Waited::CallIsOver if self.is_local && self.is_there() && question.stored.is_some() => self
+                    .by_browser(context, question)
+                    .await
+                    .unwrap_or_else(|_| Asked::Ended(still_waiting(question))),
+                Waited::CallIsOver => Asked::Ended(still_waiting(question)),
+            });
         }
-        let response = self.take_response(key);
-        if question.want != Want::Approval {
-            // The platform checks a code, so it needs no ticket.
-            return Ok(response.map_or_else(
-                || deferred(key, params, key),
-                |result| Asked::Answered(form_answer(&result, question.want)),
-            ));
-        }
-        let (shown, binding) = (response.as_ref().and(self.state.take()), question.binding.clone());
-        let lifetime = context.server.guards.approval_timeout;
-        // Synced, so that not even a power cut lets a ticket be used twice.
-        let durability = if shown.is_some() { Durability::Synced } else { Durability::Written };
-        let new_ticket = context.server.store.journal.transact(durability, move |ledger| match shown {
-            Some(ticket) if ledger.redeem(&ticket, &binding)? => Ok(None),
-            _ => ledger.issue_ticket(&binding, lifetime).map(Some),
-        });
-        let new_ticket = new_ticket.await.map_err(|error| Halt::refused(error.to_string()))?;
-        Ok(match (response.map(|result| form_answer(&result, question.want)), new_ticket) {
-            // Only a yes needs a good ticket: a person who said no too late isn't asked again.
-            (Some(Answer::No), _) | (None, None) => Asked::Answered(Answer::No),
-            (_, Some(ticket)) => deferred(key, params, &ticket),
-            (Some(answer), None) => Asked::Answered(answer),
+        // The platform checks a code, so it needs no ticket.
+        let ticket = question.stored.as_ref().map_or(key, |stored| &stored.ticket);
+        Ok(match self.take_response(key).map(|result| form_answer(context, question, &result)) {
+            // Only a yes needs a good one: a person who said no too late isn't asked again.
+            Some(Answer::Vote(vote)) if vote.is_yes && self.state.as_deref() != Some(ticket) => {
+                deferred(key, params, ticket)
+            }
+            Some(answer) => Asked::Answered(answer),
+            None => deferred(key, params, ticket),
         })
     }
 
@@ -123,7 +144,7 @@ impl Client {
     ) -> Flow<Asked<InputRequiredResult>> {
         if self.is_local
             && !self.responses.contains_key(CODE)
-            && let Ok(opened) = by_browser(&self.console, context, question).await
+            && let Ok(opened) = self.by_browser(context, question).await
         {
             return Ok(opened);
         }
@@ -132,76 +153,112 @@ impl Client {
 
     /// The client shows the link, and the answer comes by the page.
     async fn by_link(&mut self, context: &Context, question: &Question) -> Flow<Asked<InputRequiredResult>> {
-        let (pending, link) = (&context.server.store.pending, self.console.publish(question).await?);
+        let link = self.console.publish(question, &context.caller).await?;
         let params = elicitation(
             json!({"mode": "url", "message": question.request.title, "url": link.url, "elicitationId": random_token()}),
         );
-        let result = match self.take_response(PAGE).filter(|_| !link.is_new) {
+        let opened = match self.take_response(PAGE).filter(|_| !link.is_new) {
             None if self.is_stateless() => return Ok(deferred(PAGE, params, PAGE)),
             None => self.elicit(context, question, params).await,
-            result => Ok(result),
+            Some(result) => Ok(Waited::Here(result)),
         };
-        let answer = match result {
-            Ok(Some(result)) if result.action == ElicitationAction::Accept => {
-                context.unless_cancelled(pending.wait(&question.binding)).await
+        let ended = match opened {
+            Ok(Waited::Here(result)) if result.action == ElicitationAction::Accept => {
+                wait(context, question, std::future::pending()).await
             }
-            other => other.map(|result| result.map_or(Answer::Silence, |_| Answer::No)),
+            other => other,
         };
-        pending.withdraw(&question.binding);
-        answer.map(Asked::Answered)
+        if !matches!(ended, Ok(Waited::CallIsOver)) {
+            self.console.retract(question);
+        }
+        Ok(match ended? {
+            Waited::Here(refusal) => Asked::Answered(form_answer(context, question, &refusal)),
+            Waited::Elsewhere(answer) => Asked::Answered(answer),
+            Waited::CallIsOver => Asked::Ended(still_waiting(question)),
+        })
     }
 
-    /// `None` if nobody answers in time.
+    async fn by_browser(&self, context: &Context, question: &Question) -> Flow<Asked<InputRequiredResult>> {
+        let link = self.console.publish(question, &context.caller).await?;
+        if link.is_new {
+            if !open_browser(&link.url).await {
+                self.console.retract(question);
+                return Err(unanswerable(
+                    question,
+                    "this client has no elicitation for it, and no browser could be opened (set BROWSER)",
+                )
+                .into());
+            }
+            tracing::info!("waiting for a person at {}", link.url);
+        }
+        Ok(Asked::Ended(match &question.stored {
+            Some(stored) => approval::waiting(stored, "A page is open in the user's browser, where they must approve it."),
+            None => Outcome::new(OutcomeKind::NeedsApproval).saying(
+                "Nothing was sent. A page is open in the user's browser, where they must enter a one-time code. Tell them, and repeat this same call once they have.",
+            ),
+        }))
+    }
+
+    /// Unless it is answered there, the dialog is withdrawn.
     async fn elicit(
         &self,
         context: &Context,
         question: &Question,
         params: ElicitRequestParams,
-    ) -> Flow<Option<ElicitResult>> {
-        let mut request = ElicitRequest::new(params);
+    ) -> Flow<Waited<ElicitResult>> {
+        let (mut request, peer) = (ElicitRequest::new(params), &self.request.peer);
         // Over HTTP, this puts the question on its call's own stream: the client may have no other.
         request.extensions.insert(OriginatingRequestId(self.request.id.clone()));
-        let asking = async {
-            let options = PeerRequestOptions::with_timeout(context.server.guards.approval_timeout);
-            let sent =
-                self.request.peer.send_request_with_option(ServerRequest::ElicitRequest(request), options);
-            match sent.await?.await_response().await? {
-                ClientResult::ElicitResult(result) => Ok(result),
-                _ => Err(ServiceError::UnexpectedResponse),
-            }
+        let unshown = |error: ServiceError| {
+            Halt::from(unanswerable(question, &format!("the client could not show the question ({error})")))
         };
-        match context.unless_cancelled(asking).await? {
-            Ok(result) => Ok(Some(result)),
-            Err(ServiceError::Timeout { .. }) => Ok(None),
-            Err(error) => {
-                Err(unanswerable(question, &format!("the client could not show the question ({error})"))
-                    .into())
+        let sent = peer.send_request_with_option(
+            ServerRequest::ElicitRequest(request),
+            PeerRequestOptions::no_options(),
+        );
+        let sent = sent.await.map_err(unshown)?;
+        let id = sent.id.clone();
+        let ended = match wait(context, question, sent.await_response()).await {
+            Ok(Waited::Here(Ok(ClientResult::ElicitResult(result)))) => return Ok(Waited::Here(result)),
+            Ok(Waited::Here(Err(ServiceError::TransportClosed))) => return Ok(Waited::CallIsOver),
+            Ok(Waited::Here(other)) => {
+                return Err(unshown(other.err().unwrap_or(ServiceError::UnexpectedResponse)));
             }
-        }
+            Ok(Waited::Elsewhere(answer)) => Ok(Waited::Elsewhere(answer)),
+            Ok(Waited::CallIsOver) => Ok(Waited::CallIsOver),
+            Err(cancelled) => Err(cancelled),
+        };
+        let withdrawal =
+            CancelledNotificationParam::new(Some(id), Some("The call that asked has ended.".to_owned()));
+        let _ = tokio::time::timeout(TIME_TO_WITHDRAW, peer.notify_cancelled(withdrawal)).await;
+        ended
     }
 }
 
-async fn by_browser(
-    console: &Arc<Console>,
-    context: &Context,
-    question: &Question,
-) -> Flow<Asked<InputRequiredResult>> {
-    let link = console.publish(question).await?;
-    if link.is_new {
-        if !open_browser(&link.url).await {
-            context.server.store.pending.withdraw(&question.binding);
-            return Err(unanswerable(
-                question,
-                "this client has no elicitation for it, and no browser could be opened (set BROWSER)",
-            )
-            .into());
+async fn wait<T>(context: &Context, question: &Question, here: impl Future<Output = T>) -> Flow<Waited<T>> {
+    let server = &context.server;
+    let elsewhere = async {
+        match &question.stored {
+            Some(stored) => answered(server, stored).await,
+            None => server.store.codes.wait(&question.binding, server.guards.code_timeout()).await,
         }
-        tracing::info!("waiting for a person at {}", link.url);
+    };
+    let ended = async {
+        tokio::select! {
+            biased;
+            answer = here => Waited::Here(answer),
+            answer = elsewhere => Waited::Elsewhere(answer),
+            () = tokio::time::sleep(context.time_left()) => Waited::CallIsOver,
+        }
+    };
+    context.unless_cancelled(ended).await
+}
+
+fn still_waiting(question: &Question) -> Outcome {
+    match &question.stored {
+        Some(stored) => approval::waiting(stored, "A person has yet to answer it. A repeat of this call asks them again."),
+        None => Outcome::new(OutcomeKind::NeedsApproval).saying("Nothing was sent. The user has yet to enter a one-time code. Repeat this same call when they are ready."),
     }
-    let what = if question.want == Want::Approval { "approve this write" } else { "enter a one-time code" };
-    Ok(Asked::Ended(Outcome::new(OutcomeKind::NeedsApproval).saying(format!(
-        "Nothing was sent. A page is open in the user's browser, where they must {what}. Tell them, and repeat this same call once they have."
-    ))))
 }
 
 fn elicitation(params: Value) -> ElicitRequestParams {
@@ -214,10 +271,18 @@ fn deferred(key: &str, params: ElicitRequestParams, state: &str) -> Asked<InputR
 }
 
 /// Some clients accept a form unseen, with nothing in it. That is no approval.
-fn form_answer(result: &ElicitResult, want: Want) -> Answer {
-    match (result.content.as_ref().filter(|_| result.action == ElicitationAction::Accept), want) {
-        (Some(content), Want::Approval) if content["approve"] == true => Answer::Yes(ApprovedBy::Elicitation),
-        (Some(content), Want::Code(_)) => Answer::code(&plain(&content[CODE])),
-        _ => Answer::No,
-    }
+fn form_answer(context: &Context, question: &Question, result: &ElicitResult) -> Answer {
+    let content = result
+        .content
+        .as_ref()
+        .filter(|_| result.action == ElicitationAction::Accept)
+        .unwrap_or(&Value::Null);
+    let Some(stored) = &question.stored else {
+        return Answer::code(&content.get(CODE).map(plain).unwrap_or_default());
+    };
+    let withdraws = if content[WITHDRAW] == true { stored.others.clone() } else { Vec::new() };
+    Answer::Vote(Vote {
+        withdraws,
+        ..Vote::new(&context.caller.name, ApprovedBy::Elicitation, content["approve"] == true)
+    })
 }

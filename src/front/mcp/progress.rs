@@ -1,5 +1,7 @@
 //! Progress, for a client that has asked for it.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use async_trait::async_trait;
 use rmcp::model::{ProgressNotificationParam, ProgressToken};
 use rmcp::service::RequestContext;
@@ -11,15 +13,23 @@ use crate::pipeline::Reporter;
 struct Notifier {
     peer: Peer<RoleServer>,
     token: ProgressToken,
+    /// The protocol wants each figure to be higher than the last.
+    least: AtomicU64,
 }
 
 pub fn reporter(request: &RequestContext<RoleServer>) -> Option<Box<dyn Reporter>> {
-    Some(Box::new(Notifier { token: request.meta.get_progress_token()?, peer: request.peer.clone() }))
+    Some(Box::new(Notifier {
+        token: request.meta.get_progress_token()?,
+        peer: request.peer.clone(),
+        least: 0.into(),
+    }))
 }
 
 #[async_trait]
 impl Reporter for Notifier {
     async fn report(&self, Progress { done, total, message }: Progress) {
+        let done = done.max(self.least.load(Ordering::Relaxed));
+        self.least.store(done + 1, Ordering::Relaxed);
         let mut notice =
             ProgressNotificationParam::new(self.token.clone(), done as f64).with_message(message);
         notice.total = total.map(|total| total.max(done) as f64);

@@ -11,6 +11,7 @@ use std::hash::RandomState;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use serde_json::Value;
 use tillgate_core::catalog::{Method, Onward, Paging};
 use tokio::sync::{Semaphore, watch};
 use url::Url;
@@ -62,12 +63,22 @@ pub struct Listed {
     pub shortfall: Option<Shortfall>,
 }
 
+/// Where a list's items go.
+pub enum Sink {
+    Table(Arc<Table>),
+    /// Is shown each, unmasked, and no more than so many pages of them.
+    Sieve {
+        take: Arc<dyn Fn(&Value) + Send + Sync>,
+        max_pages: u64,
+    },
+}
+
 /// One list, as it is being read.
 struct Listing {
     context: Context,
     call: Call,
     paging: Paging,
-    table: Arc<Table>,
+    sink: Sink,
     extent: watch::Sender<Extent>,
     seen: Mutex<Seen>,
     hasher: RandomState,
@@ -91,11 +102,11 @@ struct Position {
     link: Option<Url>,
 }
 
-/// Fills `table`. A list that gives not even one page halts, as the read alone would.
+/// A list that gives not even one page halts, as the read alone would.
 pub async fn read_all(
     context: Context,
     mut call: Call,
-    table: Arc<Table>,
+    sink: Sink,
     extent: watch::Sender<Extent>,
     trace: Arc<Mutex<Trace>>,
 ) -> Result<Listed, Halt> {
@@ -110,7 +121,7 @@ pub async fn read_all(
     let (notes, mut start) =
         (std::mem::take(&mut call.notes), Position { input: call.input.clone(), link: None });
     let (seen, hasher) = (Mutex::default(), RandomState::new());
-    let listing = Arc::new(Listing { context, call, paging, table, extent, seen, hasher, trace });
+    let listing = Arc::new(Listing { context, call, paging, sink, extent, seen, hasher, trace });
     let mut first = listing.fetch(&start, Rank::Next).await;
     // A platform may take less than its spec says.
     if let (Err(Shortfall::Halted(Halt::Outcome(refusal))), Some(size)) = (&first, &listing.paging.size)
@@ -175,7 +186,7 @@ impl Listing {
     fn lanes(&self) -> usize {
         let latency = lock(&self.seen).latency.unwrap_or_default();
         match latency.div_duration_f64(self.context.server.upstream.pace.gap()) {
-            needed if needed < 1.25 => 1,
+            needed if needed < 1.25 || matches!(self.sink, Sink::Sieve { .. }) => 1,
             needed => MAX_LANES.min((needed * 3.0) as usize),
         }
     }
@@ -183,7 +194,9 @@ impl Listing {
     async fn fetch(self: &Arc<Self>, position: &Position, rank: Rank) -> Walked<Page> {
         let (context, call, server) = (&self.context, &self.call, &self.context.server);
         let Extent { rows, pages, .. } = *self.extent.borrow();
-        if rows >= MAX_ROWS || pages >= MAX_PAGES {
+        if rows >= MAX_ROWS
+            || pages >= if let Sink::Sieve { max_pages, .. } = self.sink { max_pages } else { MAX_PAGES }
+        {
             return Err(Shortfall::TooLong);
         }
         let request = server.upstream.request(&call.operation, call.tenant.as_deref(), &position.input);

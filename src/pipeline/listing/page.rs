@@ -9,7 +9,7 @@ use tillgate_core::text::plain;
 use tillgate_core::{FieldPath, promises_more};
 use url::Url;
 
-use super::{Listing, Rank, Shortfall, Walked};
+use super::{Listing, Rank, Shortfall, Sink, Walked};
 use crate::guard::is_blank;
 use crate::model::lock;
 use crate::model::time::second_of;
@@ -99,7 +99,13 @@ impl Listing {
             return Ok(page);
         }
         let ranks = self.admit(&mut page, ids.is_some(), rank);
-        self.keep(body, &place, ranks).map_err(Shortfall::Unstored).map(|()| page)
+        match &self.sink {
+            Sink::Table(table) => self.keep(table, body, &place, ranks).map_err(Shortfall::Unstored)?,
+            Sink::Sieve { take, .. } => {
+                items.iter().zip(ranks).filter(|(_, rank)| rank.is_some()).for_each(|(item, _)| take(item))
+            }
+        }
+        Ok(page)
     }
 
     /// As the manifest says, or else the reply's only list.

@@ -7,12 +7,13 @@ use tillgate_core::{Decimal, FieldPath, Step};
 use super::Listing;
 use crate::model::table::AmountColumn;
 use crate::model::{Amount, FoundAmount, currency_code, find_amounts, lock};
-use crate::store::tables::{Cell, Item, StoreError};
+use crate::store::tables::{Cell, Item, StoreError, Table};
 
 impl Listing {
     /// `ranks` has one for each item at `place` that is to be kept. It blocks.
     pub(super) fn keep(
         &self,
+        table: &Table,
         mut body: Value,
         place: &FieldPath,
         ranks: Vec<Option<i64>>,
@@ -42,7 +43,7 @@ impl Listing {
                 column.currency_keys =
                     column.currency_keys.take().or_else(|| self.currency_keys(&body, &at, place, currency));
             }
-            let minor = self.in_minor_units(&amount, environment);
+            let minor = self.in_minor_units(table, &amount, environment);
             let is_zero = amount.value == Decimal::default();
             column.has_minor_units |= minor.is_some() && !is_zero;
             column.has_unknown_units |= minor.is_none() && !is_zero;
@@ -63,13 +64,13 @@ impl Listing {
             .into_iter()
             .zip(ranks)
             .filter_map(|(item, rank)| Some(Item { rank: rank?, cells: cells(item) }));
-        self.table.add(kept.collect(), columns)
+        table.add(kept.collect(), columns)
     }
 
     /// At the one scale that the workspace has for its currency. `None` if that can't be told.
-    fn in_minor_units(&self, amount: &Amount, environment: Option<String>) -> Option<Decimal> {
+    fn in_minor_units(&self, table: &Table, amount: &Amount, environment: Option<String>) -> Option<Decimal> {
         let scale = amount.currency.as_ref().and_then(|code| {
-            let scales = &self.table.workspace.scales;
+            let scales = &table.workspace.scales;
             let known = lock(scales).get(code).copied();
             known.unwrap_or_else(|| {
                 let mut amount = amount.clone();

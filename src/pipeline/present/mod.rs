@@ -1,6 +1,7 @@
 //! Turns states into what an agent or a person reads.
 
-mod approval;
+pub mod approval;
+pub mod batch;
 mod bound;
 mod data;
 mod errors;
@@ -14,11 +15,11 @@ mod write;
 
 use tillgate_core::text::shorten;
 
-pub(super) use approval::approval_request;
-pub use bound::MAX_RESULT_BYTES;
+pub use bound::{MAX_RESULT_BYTES, shrunk};
 pub(super) use preview::preview;
 pub(super) use result::{Presented, not_json, request_id, result, unsuccessful};
 pub(super) use summary::summary;
+pub use write::no_journal;
 pub(super) use write::{recorded, withheld};
 
 use crate::guard::Masker;

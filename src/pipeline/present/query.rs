@@ -79,14 +79,6 @@ pub fn outline(sources: &[Source], samples: Vec<Answer>) -> Outcome {
     outcome
 }
 
-pub fn running(sources: &[Source]) -> Outcome {
-    let outcome = Outcome::new(OutcomeKind::Running).with("complete", false);
-    with_tables(
-        outcome.saying("The lists are still being read. Repeat this same call to pick the work up."),
-        sources,
-    )
-}
-
 fn with_tables(mut outcome: Outcome, sources: &[Source]) -> Outcome {
     let mut tables = Map::new();
     for source @ Source { view, load, call } in sources {

@@ -16,12 +16,16 @@ use crate::pipeline::scales::in_major_units;
 
 const MAX_VALUE_BYTES: usize = 400;
 const MAX_TITLE_VALUE_BYTES: usize = 60;
+const MAX_ID_BYTES: usize = 200;
+const MAX_IDS: usize = 6;
 const MAX_ROWS: usize = 30;
 const MAX_COLUMNS: usize = 12;
 /// The count and the totals are of all items. The table has only so many.
 const MAX_TABLE_ROWS: usize = 1_000;
 /// Steps of a place that tell a person nothing.
 const MUTE: &str = "path query headers body data params attributes";
+
+pub const COMES_TO: &str = "Comes to";
 
 type Rows = IndexMap<String, String>;
 
@@ -131,7 +135,7 @@ pub async fn summary(
     }
     for (row, item) in items.iter_mut().enumerate() {
         let own = Amount::totals(legs.iter().filter(|leg| leg.row == Some(row)).map(|leg| &leg.amount));
-        item.extend(Amount::list(&own).map(|amount| ("Comes to".to_owned(), amount)));
+        item.extend(Amount::list(&own).map(|amount| (COMES_TO.to_owned(), amount)));
     }
     add(&mut rows, "Items", (count > 0).then(|| count.to_string()));
     let schedule = rule
@@ -149,8 +153,30 @@ pub async fn summary(
         facts: rows.into_iter().take(MAX_ROWS).map(|(label, text)| (label, text.into())).collect(),
         table: table(items, &mut fields),
         fields: capped(fields, left_out),
+        about: about(rule, &facts.value),
+        note: call
+            .controls
+            .agent_note
+            .as_ref()
+            .map(|note| super::approval::agent_note(&context.server, note)),
         ..Summary::default()
     }
+}
+
+/// The ids in its path, and those of its subjects.
+fn about(rule: &MovementRule, facts: &Value) -> Vec<String> {
+    let in_path = facts["path"].as_object().into_iter().flat_map(Map::values);
+    let named = rule
+        .subject
+        .iter()
+        .chain(&rule.joins)
+        .flat_map(|place| place.all(facts))
+        .map(|value| value.get("id").unwrap_or(value));
+    let ids = named
+        .chain(in_path)
+        .filter(|id| id.is_string() || id.is_number())
+        .map(|id| shorten(&plain(id), MAX_ID_BYTES));
+    ids.filter(|id| !id.is_empty()).collect::<indexmap::IndexSet<_>>().into_iter().take(MAX_IDS).collect()
 }
 
 fn add(rows: &mut Rows, label: &str, text: Option<String>) {
@@ -203,11 +229,11 @@ fn title(call: &Call, rule: &MovementRule, movement: &Movement, rows: &Rows) -> 
 }
 
 /// What all items have in common is said once, among `fields`.
-fn table(items: Vec<Rows>, fields: &mut Rows) -> Option<Table> {
+pub fn table(items: Vec<Rows>, fields: &mut Rows) -> Option<Table> {
     let first = items.first()?;
     let all: indexmap::IndexSet<&String> = items.iter().flat_map(Rows::keys).collect();
     let (shared, columns): (Vec<&String>, Vec<&String>) = all.into_iter().partition(|column| {
-        *column != "Comes to" && items.iter().all(|item| item.get(*column) == first.get(*column))
+        *column != COMES_TO && items.iter().all(|item| item.get(*column) == first.get(*column))
     });
     fields.extend(shared.into_iter().map(|column| (format!("{column} (every item)"), first[column].clone())));
     let row =

@@ -58,6 +58,7 @@ pub fn unencodable(error: &EncodingError, call: &Call) -> String {
 
 pub fn refusal(refusal: &Refusal) -> String {
     match refusal {
+        Refusal::Paused => "A person has paused all writes, in the console. Tell the user, and don't look for another way.".to_owned(),
         Refusal::NotARepeat => {
             "`repeat_of` must be the write_id of an earlier write of this same request or movement, and it is not."
                 .to_owned()
@@ -80,6 +81,9 @@ pub fn refusal(refusal: &Refusal) -> String {
 pub fn ground(ground: &Ground, role: Role) -> String {
     const NO_CAP: &str = "A cap is set, and can't be applied";
     match ground {
+        Ground::SecondApprover => "It needs an approver other than whoever asked for it.".to_owned(),
+        Ground::SameAsRow(Some(number)) => format!("It may move the same money as row {number}."),
+        Ground::SameAsRow(None) => "It may move the same money as another row of this batch.".to_owned(),
         Ground::MovesMoney if role == Role::Release => "This calls off a payment.".to_owned(),
         Ground::MovesMoney | Ground::DecidesOnMoney if role == Role::Set => {
             "This changes what is paid, or where money can go.".to_owned()

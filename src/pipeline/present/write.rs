@@ -6,6 +6,7 @@ use crate::model::{Call, Catalog, Entry, Flow, Halt, Outcome, OutcomeKind, State
 use crate::pipeline::Context;
 use crate::pipeline::decide::Withheld;
 use crate::pipeline::record::Recorded;
+use crate::store::journal::JournalError;
 
 pub async fn withheld(context: &Context, call: &Call, withheld: Withheld) -> Outcome {
     match withheld {
@@ -14,12 +15,26 @@ pub async fn withheld(context: &Context, call: &Call, withheld: Withheld) -> Out
             let mut outcome = about(OutcomeKind::Unknown, &entry).saying(
                 "Nothing was sent now: this same write was sent before, and may or may not have happened.",
             );
+            outcome.say(entry.evidence.map(|evidence| evidence.finding.sentence()).unwrap_or_default());
             advise_on_unknown(&context.server.catalog, call, &mut outcome, false);
             outcome
         }
         Withheld::Refused(refusal) => Outcome::refused(wording::refusal(&refusal)),
         Withheld::NoJournal(error) => Outcome::refused(format!("{error} No write is made without it.")),
+        Withheld::Known(outcome) => outcome,
+        Withheld::Tried(_) => Outcome::refused("This row has been tried."),
+        Withheld::Unapproved(grounds) => {
+            let unusual = grounds
+                .iter()
+                .filter(|ground| !ground.is_usual())
+                .map(|ground| wording::ground(ground, Default::default()));
+            unusual.fold(Outcome::refused("No approval covers this row as it stands now."), Outcome::saying)
+        }
     }
+}
+
+pub fn no_journal(error: JournalError) -> Halt {
+    Halt::refused(error.to_string())
 }
 
 /// The result of a write that was cleared, with its id.
@@ -35,14 +50,16 @@ pub fn recorded(catalog: &Catalog, call: &Call, shown: Flow<Outcome>, recorded: 
     }
     if let Err(error) = &recorded.stored {
         outcome.say(format!(
-            "This result is true, but was not recorded, so the journal has the write as unknown. {error}"
+            "This result is true, and will be recorded when the journal is back. If this server stops first, the write reads as unknown. {error}"
         ));
     }
     Ok(outcome)
 }
 
 fn about(kind: OutcomeKind, entry: &Entry) -> Outcome {
-    Outcome::new(kind).with("write_id", entry.id.to_string()).with("time", entry.time())
+    let mut outcome = Outcome::new(kind).with("write_id", entry.id.to_string()).with("time", entry.time());
+    outcome.moved.clone_from(&entry.amount);
+    outcome
 }
 
 fn already_done(entry: Entry) -> Outcome {
@@ -61,7 +78,8 @@ fn advise_on_unknown(catalog: &Catalog, call: &Call, outcome: &mut Outcome, can_
     outcome.say(match can_resend {
         true => "Repeating this exact call is safe: it goes with the same idempotency key. Don't change any argument.".to_owned(),
         false => format!(
-            "Don't send it again in other words. A person settles it with `{} journal settle {} done` (or `not-done`).",
+            "Don't send it again in other words. {}A person settles it in the console, or with `{} journal settle {} done` (or `not-done`).",
+            if call.operation.rules().evidence.is_some() { "The server keeps looking for it, and this exact call again tells if it was found. " } else { "" },
             catalog.definition.binary,
             outcome.get("write_id").as_str().unwrap_or_default()
         ),

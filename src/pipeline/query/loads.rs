@@ -6,15 +6,14 @@ use std::sync::{Arc, Mutex, OnceLock, Weak};
 use std::time::{Duration, SystemTime};
 
 use indexmap::IndexMap;
-use tokio::sync::{Notify, watch};
+use tokio::sync::watch;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
 use crate::model::{Call, Digest, Flow, Halt, fixed_scale, lock};
-use crate::pipeline::listing::{Extent, Listed, read_all};
+use crate::pipeline::listing::{Extent, Listed, Sink, read_all};
 use crate::pipeline::{Context, Trace};
 use crate::store::tables::{Table, Workspace};
 
-/// How long a table is kept, and how long one is read on that nobody asks after.
 const LIFETIME: Duration = Duration::from_secs(300);
 const MAX_KEPT: usize = 64;
 
@@ -33,9 +32,6 @@ pub struct Load {
     pub trace: Arc<Mutex<Trace>>,
     pub end: OnceLock<Flow<Listed>>,
     pub ended: CancellationToken,
-    pub asked_after: Arc<Notify>,
-    /// A call has answered `running`, so its repeat must find this, whatever it says and whatever was written since.
-    is_promised: AtomicBool,
     pub is_stale: AtomicBool,
     _stops_reading: DropGuard,
 }
@@ -45,7 +41,7 @@ impl Loads {
         let tenant = format!("{:?}", call.tenant);
         let key = Digest::of(&[&context.caller.name, &tenant, &call.operation.id, &call.input.canonical()]);
         let mut kept = lock(&self.kept);
-        if let Some(load) = kept.get(&key).filter(|load| !is_fresh || load.is_promised()) {
+        if let Some(load) = kept.get(&key).filter(|_| !is_fresh) {
             return Ok(load.clone());
         }
         let (own, (sender, extent)) = (context.in_background(), watch::channel(Extent::default()));
@@ -56,22 +52,14 @@ impl Loads {
             trace: Arc::new(Mutex::new(Trace::attempt(&call.operation))),
             end: OnceLock::new(),
             ended: CancellationToken::new(),
-            asked_after: Arc::default(),
-            is_promised: false.into(),
             is_stale: false.into(),
             _stops_reading: own.cancelled.clone().drop_guard(),
             extent,
         });
-        let (server, dropped, asked_after, weak) =
-            (own.server.clone(), own.cancelled.clone(), load.asked_after.clone(), Arc::downgrade(&load));
-        let reading = read_all(own, call, load.table.clone(), sender, load.trace.clone());
+        let (server, dropped, weak) = (own.server.clone(), own.cancelled.clone(), Arc::downgrade(&load));
+        let reading = read_all(own, call, Sink::Table(load.table.clone()), sender, load.trace.clone());
         tokio::spawn(async move {
-            let forgotten =
-                async { while tokio::time::timeout(LIFETIME, asked_after.notified()).await.is_ok() {} };
-            let end = tokio::select! {
-                end = reading => end,
-                () = forgotten => Err(Halt::refused("Nobody asked after this query, so it was given up. Repeat it.")),
-            };
+            let end = reading.await;
             if let Some(load) = weak.upgrade() {
                 load.end.get_or_init(|| end);
                 load.ended.cancel();
@@ -101,16 +89,10 @@ impl Loads {
         Ok(workspace)
     }
 
-    pub fn promise(&self, load: &Arc<Load>) {
-        load.is_promised.store(true, Ordering::Relaxed);
-        lock(&self.kept).entry(load.key.clone()).or_insert_with(|| load.clone());
-    }
-
-    /// After the call that it was for. Only a table that is whole and current serves another.
+    /// After the call that it was for. Only a table that is whole serves another.
     pub fn release(&self, load: &Arc<Load>) {
-        load.is_promised.store(false, Ordering::Relaxed);
         let is_whole = matches!(load.end.get(), Some(Ok(Listed { shortfall: None, .. })));
-        if !is_whole || load.is_stale.load(Ordering::Relaxed) {
+        if !is_whole {
             self.forget(load);
         }
     }
@@ -121,15 +103,6 @@ impl Loads {
 
     /// A write may have changed any list.
     pub fn outdate(&self) {
-        lock(&self.kept).retain(|_, load| {
-            load.is_stale.store(true, Ordering::Relaxed);
-            load.is_promised()
-        });
-    }
-}
-
-impl Load {
-    fn is_promised(&self) -> bool {
-        self.is_promised.load(Ordering::Relaxed)
+        lock(&self.kept).drain(..).for_each(|(_, load)| load.is_stale.store(true, Ordering::Relaxed));
     }
 }

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use futures_util::future::try_join_all;
+use futures_util::future::{TryFutureExt, try_join_all};
 
 pub use loads::{Load, Loads};
 
@@ -21,6 +21,7 @@ use crate::store::tables::{ExportError, SqlError, View};
 pub const SQL_TIME: Duration = Duration::from_secs(20);
 /// The rest of a result's limit is for the message and the tables.
 const MAX_ANSWER_BYTES: usize = 19_000;
+const PROGRESS_PERIOD: Duration = Duration::from_millis(100);
 const SAMPLE_ROWS: usize = 3;
 
 pub struct Query {
@@ -60,66 +61,54 @@ pub async fn run(context: &Context, query: Query) -> Flow<Outcome> {
         let load = loads.find_or_start(context, call.clone(), query.is_fresh)?;
         sources.push(Source { view: View { name, table: load.table.clone(), declared }, load, call });
     }
-    let outcome = match wait_for(context, &sources).await {
-        Ok(true) => answer(context, &sources, query.sql, query.export).await.transpose(),
-        Ok(false) => None,
-        Err(halt) => Some(Err(halt)),
-    };
+    let outcome =
+        wait_for(context, &sources).and_then(|()| answer(context, &sources, query.sql, query.export)).await;
     for Source { load, .. } in &sources {
-        if outcome.is_some() {
-            loads.release(load)
-        } else {
-            loads.promise(load)
-        }
+        loads.release(load);
         context.leave(lock(&load.trace).of_table());
     }
-    outcome.unwrap_or_else(|| Ok(present::query::running(&sources)))
+    outcome
 }
 
-/// False if the call can wait no longer.
-async fn wait_for(context: &Context, sources: &[Source]) -> Flow<bool> {
-    let ended = try_join_all(sources.iter().map(|Source { load, view, .. }| async {
+async fn wait_for(context: &Context, sources: &[Source]) -> Flow<()> {
+    let mut ended = std::pin::pin!(try_join_all(sources.iter().map(|Source { load, view, .. }| async {
         load.ended.cancelled().await;
         match load.end.get() {
             Some(Err(halt)) => Err(present::query::of_table(&view.name, halt.clone())),
             _ => Ok(()),
         }
-    }));
-    let progress = || {
-        sources.iter().for_each(|source| source.load.asked_after.notify_one());
-        let extents = || sources.iter().map(|source| *source.load.extent.borrow());
-        let done = extents().map(|extent| extent.rows).sum();
-        Progress {
-            done,
-            total: extents().map(|extent| extent.total).sum(),
-            message: format!("{done} rows read"),
+    })));
+    loop {
+        if let Ok(ended) = context.unless_cancelled(tokio::time::timeout(PROGRESS_PERIOD, &mut ended)).await?
+        {
+            return ended.map(drop);
         }
-    };
-    Ok(context.attend(ended, progress).await?.transpose()?.is_some())
+        let extents = || sources.iter().map(|source| *source.load.extent.borrow());
+        let (done, total) =
+            (extents().map(|extent| extent.rows).sum(), extents().map(|extent| extent.total).sum());
+        context.show_progress(Progress { done, total, message: format!("{done} rows read") });
+    }
 }
 
-/// `None` if the call's time ran out before the statement's own.
 async fn answer(
     context: &Context,
     sources: &[Source],
     sql: Option<String>,
     export: Option<String>,
-) -> Flow<Option<Outcome>> {
+) -> Flow<Outcome> {
     let everything = |source: &Source| format!("SELECT * FROM {}", quoted_name(&source.view.name));
     let Some(sql) = sql.or(export.as_ref().map(|_| everything(&sources[0]))) else {
         let mut samples = Vec::new();
         for source in sources {
             let sql = format!("{} LIMIT {SAMPLE_ROWS}", everything(source));
-            samples.push(select(context, sources, sql, None, SQL_TIME).await.unwrap_or_default());
+            samples.push(select(context, sources, sql, None).await.unwrap_or_default());
         }
-        return Ok(Some(present::query::outline(sources, samples)));
+        return Ok(present::query::outline(sources, samples));
     };
-    let time = context.time_left().map_or(SQL_TIME, |left| left.min(SQL_TIME));
-    match select(context, sources, sql, export, time).await {
-        Ok(answer) => Ok(Some(present::query::answer(context, sources, answer))),
+    match select(context, sources, sql, export).await {
+        Ok(answer) => Ok(present::query::answer(context, sources, answer)),
         Err(_) if context.cancelled.is_cancelled() => Err(Halt::refused("The call was cancelled.")),
-        Err(Unanswered::Sql(SqlError::Interrupted)) if time < SQL_TIME => Ok(None),
-        Err(unanswered) => Ok(Some(present::query::unanswered(sources, unanswered))),
+        Err(unanswered) => Ok(present::query::unanswered(sources, unanswered)),
     }
 }
 
@@ -128,7 +117,6 @@ async fn select(
     sources: &[Source],
     sql: String,
     export: Option<String>,
-    time: Duration,
 ) -> Result<Answer, Unanswered> {
     let mut views: Vec<View> = sources.iter().map(|source| source.view.clone()).collect();
     let workspace = views[0].table.workspace.clone();
@@ -136,7 +124,7 @@ async fn select(
     let export = export.map(|name| exports.begin(caller, &name, workspace.scales.clone()));
     let mut export = export.transpose().map_err(Unanswered::Export)?;
     let is_complete = sources.iter().all(Source::is_complete);
-    let (cancelled, deadline) = (context.cancelled.clone(), Instant::now() + time);
+    let (cancelled, deadline) = (context.cancelled.clone(), Instant::now() + SQL_TIME);
     let selecting = tokio::task::spawn_blocking(move || {
         let (mut answer, mut bytes, mut written) = (Answer::default(), 0, Ok(()));
         let mut take = |columns: &[AnswerColumn], row: Row| {

@@ -20,7 +20,5 @@ pub fn of(time: SystemTime) -> i64 {
     micros(time.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default())
 }
 
-/// Any later time is a sign of a clock that has gone back. Replicas' clocks differ by less.
-pub fn horizon() -> i64 {
-    now() + micros(Duration::from_secs(60))
-}
+/// Any time after `now` and this is a sign of a clock that has gone back. Replicas' clocks differ by less.
+pub const TOLERANCE: Duration = Duration::from_secs(60);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 pub type Result<T> = std::result::Result<T, JournalError>;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum JournalError {
     /// What the database or the system said.
     Storage(String),
@@ -35,7 +35,7 @@ macro_rules! storage_errors {
     )*};
 }
 
-storage_errors!(std::io::Error, rusqlite::Error, serde_json::Error, tokio::task::JoinError);
+storage_errors!(std::io::Error, rusqlite::Error, serde_json::Error);
 
 impl std::error::Error for JournalError {}
 

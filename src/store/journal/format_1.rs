@@ -1,6 +1,6 @@
 //! Entries of format 1 have no subject. As ever, a money write resembles one that has its route and its amount.
 
-use super::clock::{DAY, micros, now};
+use super::clock::{DAY, micros};
 use super::error::Result;
 use super::ledger::{Ledger, UNSETTLED};
 use super::movements::MAX_TWINS;
@@ -33,7 +33,7 @@ impl Ledger<'_> {
         }
         let filter = "route <> '' AND route = $1 AND state = $2 AND amount = $3 AND seq > $4 ORDER BY seq DESC LIMIT 1";
         for state in [State::Ok, State::Pending] {
-            let since = now() - micros(DAY);
+            let since = self.now - micros(DAY);
             done.extend(
                 self.entries(
                     filter,

@@ -8,7 +8,7 @@ use tillgate_core::Decimal;
 use tillgate_core::catalog::{Guard, Role};
 use tillgate_core::text::plain;
 
-use super::clock::{DAY, horizon, micros, now};
+use super::clock::{DAY, TOLERANCE, micros};
 use super::database::sql;
 use super::error::{JournalError, Result};
 use super::ledger::{Ledger, UNSETTLED, WriteRow};
@@ -33,7 +33,11 @@ impl Ledger<'_> {
         if !sql!(self.database, damaged)?.is_empty() {
             return Err(JournalError::Corrupt { expected: State::NAME });
         }
-        let mut history = History { is_clock_behind: self.check_clock()?, ..History::default() };
+        let mut history = History {
+            is_clock_behind: self.check_clock()?,
+            is_paused: self.is_paused(),
+            ..History::default()
+        };
         self.find_same_request(write, &mut history)?;
         if write.is_money() {
             self.find_same_movement(write, &mut history)?;
@@ -42,17 +46,20 @@ impl Ledger<'_> {
         history.twins.sort_by_key(|twin| std::cmp::Reverse((!twin.state.is_done(), twin.id)));
         history.twins.dedup_by_key(|twin| twin.id);
         history.twins.truncate(MAX_TWINS);
+        for entry in history.entries_mut() {
+            entry.is_anothers = entry.caller != write.caller;
+        }
         Ok(history)
     }
 
     /// A key that was first sent at a time yet to come is of unknown age, now and from now on.
     fn check_clock(&mut self) -> Result<bool> {
-        sql!(
-            self.database,
-            &format!("UPDATE writes SET key_since = 0 WHERE {UNSETTLED} AND key_since > $1"),
-            horizon()
-        )?;
-        Ok(self.last()?.is_some_and(|(_, made)| made > horizon()))
+        let (horizon, early) = (self.now + micros(TOLERANCE), format!("{UNSETTLED} AND key_since > $1"));
+        if !sql!(self.database, &format!("SELECT seq FROM writes WHERE {early} LIMIT 1"), horizon)?.is_empty()
+        {
+            sql!(self.database, &format!("UPDATE writes SET key_since = 0 WHERE {early}"), horizon)?;
+        }
+        Ok(self.tallies.last.1 > horizon)
     }
 
     fn find_same_request(&mut self, write: &PreparedWrite, history: &mut History) -> Result<()> {
@@ -103,7 +110,7 @@ impl Ledger<'_> {
         // To set a state twice does no more than to set it once, unless money comes with it.
         let period = guard_period(write).filter(|_| !write.movement.sets_state || write.movement.is_stated);
         for id in self
-            .twin_ids(write, period.map(|period| now() - micros(period)))?
+            .twin_ids(write, period.map(|period| self.now - micros(period)))?
             .into_iter()
             .rev()
             .take(4 * MAX_TWINS)
@@ -152,7 +159,7 @@ impl Ledger<'_> {
 
     /// Whether the entry answers for an identical write now.
     fn still_stands(&mut self, row: &WriteRow, write: &PreparedWrite) -> Result<bool> {
-        let is_guarded = guard_period(write).is_some_and(|period| now() - row.settled < micros(period));
+        let is_guarded = guard_period(write).is_some_and(|period| self.now - row.settled < micros(period));
         Ok(match row.entry.state {
             State::InFlight => true,
             State::Unknown if write.movement.role == Role::Poll => false,

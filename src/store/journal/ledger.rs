@@ -1,6 +1,6 @@
 //! What one transaction can read and change.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime};
 
@@ -8,11 +8,16 @@ use ring::hmac;
 use serde_json::{Map, Value};
 use tillgate_core::catalog::Role;
 
-use super::clock::{self, micros, now};
+use super::clock::{self, micros};
 use super::database::{Database, Parameter, sql};
 use super::error::Result;
-use super::row::{Row, column};
-use crate::model::{Amount, Digest, Entry, Money, PreparedWrite, State, WriteId, hex, lock};
+use super::events::Head;
+use super::row::Row;
+use super::spending::Total;
+use super::{Shared, migrations};
+use crate::model::{
+    Amount, Digest, Entry, Event, EventKind, Evidence, Money, PreparedWrite, State, WriteId, hex, lock,
+};
 
 /// For settled entries. An `unknown` one is kept until it is settled.
 const RETENTION: Duration = Duration::from_secs(30 * 86_400);
@@ -21,7 +26,68 @@ pub(super) const UNSETTLED: &str = "state IN ('in_flight', 'unknown')";
 pub struct Ledger<'a> {
     pub(super) database: &'a mut dyn Database,
     pub(super) key: &'a hmac::Key,
-    pub(super) active: &'a Active,
+    pub(super) shared: &'a Shared,
+    pub(super) tallies: &'a mut Tallies,
+    /// One time for the whole transaction, so that a read is the same statement as it was in rehearsal.
+    pub(super) now: i64,
+}
+
+/// What every write bears on. It is read once for a transaction and kept up in memory, so that its jobs needn't take turns.
+#[derive(Default)]
+pub struct Tallies {
+    /// The newest entry's id, and when it was made.
+    pub(super) last: (WriteId, i64),
+    pub(super) head: Head,
+    pub(super) is_paused: bool,
+    /// By scope and currency, and then by period.
+    pub(super) spending: HashMap<(String, String), BTreeMap<i64, Total>>,
+    /// The entries that this transaction has made.
+    pub(super) begun: Vec<WriteId>,
+}
+
+impl Tallies {
+    pub(super) fn read(database: &mut dyn Database, server: &str) -> Result<Self> {
+        let format = migrations::check_format(database);
+        let last = sql!(database, "SELECT seq, made FROM writes ORDER BY seq DESC LIMIT 1");
+        let head = sql!(database, "SELECT seq, hash FROM events ORDER BY seq DESC LIMIT 1");
+        let paused = sql!(database, "SELECT value FROM meta WHERE name = $1", &format!("paused {server}"));
+        // Only now, so that a rehearsal sees every read.
+        format?;
+        let mut tallies = Self { is_paused: !paused?.is_empty(), ..Self::default() };
+        if let Some(mut row) = last?.pop() {
+            tallies.last = (row.take()?, row.take()?);
+        }
+        if let Some(mut row) = head?.pop() {
+            tallies.head = Head { seq: row.take()?, hash: row.take()? };
+        }
+        Ok(tallies)
+    }
+}
+
+/// How a new write is to be sent.
+pub struct Begin<'a> {
+    /// What it adds to the day.
+    pub counted: &'a [Money],
+    pub key: Option<&'a str>,
+    /// When its key is first sent, if that is known.
+    pub key_since: Option<SystemTime>,
+    pub stamp: Option<&'a str>,
+}
+
+/// The ending of a write of this process's, for when the journal can take it.
+pub struct Owed {
+    pub id: WriteId,
+    pub ending: Ending,
+    /// Keeps the write in flight until then.
+    pub hold: Option<Hold>,
+}
+
+impl Owed {
+    pub(super) fn unsent(id: WriteId) -> Self {
+        let event = Event::new(EventKind::Result)
+            .with("message", "It was never sent, since the journal failed as it was recorded.");
+        Self { id, ending: Ending::new(State::Failed, event), hold: None }
+    }
 }
 
 /// An entry, with what only the journal needs of it.
@@ -38,6 +104,7 @@ pub(super) struct WriteRow {
 
 impl WriteRow {
     const COLUMNS: &str = "seq, made, key_since, state, server, caller, operation, target, amount, idempotency_key, result, \
+        title, about, stamp, clue, evidence, \
         settled, owner, scope, digest, request, credentials, role";
 
     fn read(mut row: Row) -> Result<Self> {
@@ -53,7 +120,13 @@ impl WriteRow {
                 target: row.take()?,
                 amount: row.take()?,
                 idempotency_key: row.take()?,
-                result: row.take()?,
+                result: row.take_json()?,
+                title: row.take()?,
+                about: row.take_json::<Option<_>>()?.unwrap_or_default(),
+                stamp: row.take()?,
+                clue: row.take_json()?,
+                evidence: row.take_json()?,
+                is_anothers: false,
             },
             settled: row.take()?,
             owner: row.take()?,
@@ -67,7 +140,7 @@ impl WriteRow {
 }
 
 /// What became of a write.
-#[derive(Default)]
+#[derive(Clone)]
 pub struct Ending {
     pub state: State,
     /// What a repeat is answered with.
@@ -76,6 +149,14 @@ pub struct Ending {
     pub made: Option<Digest>,
     /// What the reply says that it moved, where the request didn't say.
     pub amount: Option<Amount>,
+    /// It gains the write's id, title, amount and state.
+    pub event: Event,
+}
+
+impl Ending {
+    pub fn new(state: State, event: Event) -> Self {
+        Self { state, result: None, made: None, amount: None, event }
+    }
 }
 
 pub(super) fn role_name(role: Role) -> &'static str {
@@ -103,16 +184,16 @@ impl Drop for Hold {
 }
 
 impl Ledger<'_> {
-    /// Records a new write as in flight, and reserves `counted`. `key_since` is when its key is first sent, if that is known.
+    /// Records a new write as in flight.
     pub fn begin(
         &mut self,
         write: &PreparedWrite,
-        counted: &[Money],
-        key: Option<&str>,
-        key_since: Option<SystemTime>,
+        Begin { counted, key, key_since, stamp }: Begin<'_>,
     ) -> Result<Hold> {
-        let (made, identity) = (now(), &write.identity);
-        let id = WriteId(self.last()?.map_or(0, |(last, _)| last.0 + 1).max(made));
+        let (made, identity) = (self.now, &write.identity);
+        let id = WriteId((self.tallies.last.0.0 + 1).max(made));
+        self.tallies.last = (id, made);
+        self.tallies.begun.push(id);
         let [scope, request, collection, credentials] =
             [&identity.scope, &identity.request, &identity.collection, &identity.credentials]
                 .map(|digest| self.keyed(digest));
@@ -122,8 +203,9 @@ impl Ledger<'_> {
         sql!(
             self.database,
             "INSERT INTO writes (seq, made, settled, key_since, state, owner, scope, digest, request, collection, \
-            caller_key, credentials, server, caller, operation, target, item, amount, idempotency_key, role, route, stated, result) \
-            VALUES ($1, $2, $2, $3, 'in_flight', $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, '', '', '')",
+            caller_key, credentials, server, caller, operation, target, item, amount, idempotency_key, role, \
+             title, about, stamp, clue, route, stated, result) \
+            VALUES ($1, $2, $2, $3, 'in_flight', $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, '', '', '')",
             id.0,
             made,
             key_since.map_or(0, clock::of),
@@ -142,18 +224,16 @@ impl Ledger<'_> {
             &write.movement.shown_amount().unwrap_or_default(),
             key.unwrap_or_default(),
             role_name(write.movement.role),
+            &write.summary.title,
+            &serde_json::to_string(&write.summary.about)?,
+            stamp.unwrap_or_default(),
+            &write.clue.as_ref().map(serde_json::to_string).transpose()?.unwrap_or_default(),
         )?;
         if write.is_money() {
             self.reserve(id, write, counted, &scope, made)?;
             self.add_movement(id, made, write, counted)?;
         }
         Ok(self.hold(id))
-    }
-
-    /// The newest entry's id, and when it was made.
-    pub(super) fn last(&mut self) -> Result<Option<(WriteId, i64)>> {
-        let mut rows = sql!(self.database, "SELECT seq, made FROM writes ORDER BY seq DESC LIMIT 1")?;
-        rows.pop().map(|mut row| Ok((row.take()?, row.take()?))).transpose()
     }
 
     /// Takes over an `unknown` write, to send it again. Its amount stays reserved.
@@ -169,16 +249,17 @@ impl Ledger<'_> {
     }
 
     fn hold(&self, id: WriteId) -> Hold {
-        lock(self.active).insert(id);
-        Hold { id, active: self.active.clone() }
+        lock(&self.shared.active).insert(id);
+        Hold { id, active: self.shared.active.clone() }
     }
 
     /// Records how a write ended. One that failed gives its amount back, and a release that of its hold.
     pub fn settle(&mut self, id: WriteId, ending: &Ending) -> Result<()> {
         let (Some(row), state) = (self.row(id)?, ending.state) else { return Ok(()) };
         let result = ending.result.as_ref().map(serde_json::to_string).transpose()?.unwrap_or_default();
-        let statement = "UPDATE writes SET state = $1, settled = $2, result = $3 WHERE seq = $4";
-        sql!(self.database, statement, state.name(), now(), &result, id.0)?;
+        let statement = "UPDATE writes SET state = $1, settled = $2, result = $3, \
+                         clue = CASE WHEN $1 = 'unknown' THEN clue ELSE '' END WHERE seq = $4";
+        sql!(self.database, statement, state.name(), self.now, &result, id.0)?;
         if (row.entry.state == State::Failed) != (state == State::Failed) {
             self.set_reserved(&row, state != State::Failed)?;
         }
@@ -187,10 +268,38 @@ impl Ledger<'_> {
             self.recount(&row, amount)?;
         }
         self.settle_movement(id, ending)?;
+        let Entry { title, amount, about, .. } = row.entry.clone();
+        let event = Event { write_id: Some(id), about, ..ending.event.clone() }
+            .with("outcome", state.name())
+            .with("title", title);
+        self.log(event.with("amount", ending.amount.as_ref().map(Amount::to_string).or(amount)))?;
         match row.role == role_name(Role::Release) && state == State::Ok && row.entry.state != State::Ok {
             true => self.free_holds(id),
             false => Ok(()),
         }
+    }
+
+    /// Records the end of a write that this process sent. A success is true whoever holds the entry now.
+    /// Any other news may be overtaken by their re-send.
+    pub fn settle_own(&mut self, id: WriteId, ending: &Ending) -> Result<()> {
+        if ending.state.is_done() || self.owns(id)? { self.settle(id, ending) } else { Ok(()) }
+    }
+
+    pub(super) fn pay(&mut self, owed: &Owed) -> Result<()> {
+        // With no hold, its entry may never have been made, and another write may have its id by now.
+        let is_another = owed.hold.is_none() && lock(&self.shared.active).contains(&owed.id);
+        let is_recorded = self.entry(owed.id)?.is_none_or(|entry| entry.state == owed.ending.state);
+        if is_another || is_recorded { Ok(()) } else { self.settle_own(owed.id, &owed.ending) }
+    }
+
+    pub fn note_evidence(&mut self, id: WriteId, evidence: &Evidence) -> Result<()> {
+        sql!(
+            self.database,
+            "UPDATE writes SET evidence = $2 WHERE seq = $1",
+            id.0,
+            &serde_json::to_string(evidence)?
+        )
+        .map(drop)
     }
 
     /// Whether the write is still this process's to settle. It isn't if another took this one for dead.
@@ -202,15 +311,6 @@ impl Ledger<'_> {
 
     pub fn entry(&mut self, id: WriteId) -> Result<Option<Entry>> {
         Ok(self.row(id)?.map(|row| row.entry))
-    }
-
-    /// A server's writes, newest first.
-    pub fn list(&mut self, server: &str, only_unsettled: bool, limit: u32) -> Result<Vec<Entry>> {
-        let unsettled = if only_unsettled { format!("AND {UNSETTLED}") } else { String::new() };
-        self.entries(
-            &format!("server = $1 {unsettled} ORDER BY seq DESC LIMIT $2"),
-            &[server.into(), i64::from(limit).into()],
-        )
     }
 
     pub(super) fn entries(&mut self, filter: &str, parameters: &[Parameter<'_>]) -> Result<Vec<Entry>> {
@@ -228,7 +328,7 @@ impl Ledger<'_> {
         let mut rows = rows.into_iter().map(WriteRow::read).collect::<Result<Vec<_>>>()?;
         for row in rows.iter_mut().filter(|row| row.entry.state == State::InFlight) {
             let is_alive = match row.owner == self.database.owner() {
-                true => lock(self.active).contains(&row.entry.id),
+                true => lock(&self.shared.active).contains(&row.entry.id),
                 false => self.database.is_alive(&row.owner)?,
             };
             if !is_alive {
@@ -240,14 +340,13 @@ impl Ledger<'_> {
 
     /// Removes a few old entries, so that no write ever waits for many.
     pub fn prune(&mut self, at_most: i64) -> Result<()> {
-        let cutoff = now() - micros(RETENTION);
-        let statement = "DELETE FROM writes WHERE seq IN (SELECT seq FROM writes \
-            WHERE state IN ('ok', 'pending', 'failed') AND settled < $1 ORDER BY settled LIMIT $2) RETURNING seq";
-        for seq in column::<i64>(sql!(self.database, statement, cutoff, at_most)?)? {
-            for table in ["amounts", "movements", "objects"] {
-                sql!(self.database, &format!("DELETE FROM {table} WHERE seq = $1"), seq)?;
-            }
+        let cutoff = self.now - micros(RETENTION);
+        let oldest = "SELECT seq FROM writes WHERE state IN ('ok', 'pending', 'failed') AND settled < $1 ORDER BY settled, seq LIMIT $2";
+        for table in ["amounts", "movements", "objects", "writes"] {
+            sql!(self.database, &format!("DELETE FROM {table} WHERE seq IN ({oldest})"), cutoff, at_most)?;
         }
+        self.prune_batches(cutoff)?;
+        self.prune_approvals(cutoff)?;
         sql!(self.database, "DELETE FROM declines WHERE made < $1", cutoff)?;
         self.prune_spending(cutoff)
     }
@@ -258,7 +357,7 @@ impl Ledger<'_> {
     }
 
     /// As it is stored: a plain digest of short arguments could be guessed.
-    pub(super) fn keyed(&self, digest: &Digest) -> String {
+    pub fn keyed(&self, digest: &Digest) -> String {
         self.sign(digest.as_str())
     }
 

@@ -1,43 +1,52 @@
 //! The record of writes, made durably before each is sent and shared by every process of a user.
 
+mod approvals;
+mod batches;
 mod clock;
 mod database;
 mod error;
+mod events;
 mod format_1;
 mod history;
 mod ledger;
+mod lists;
 mod migrations;
 mod movements;
 #[cfg(feature = "team")]
 mod postgres;
+mod queue;
+mod read_ahead;
 mod row;
 mod spending;
 mod sqlite;
 #[cfg(test)]
 mod tests;
-mod tickets;
+mod transaction;
 
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Duration;
 
 use ring::hmac;
 use secrecy::SecretString;
-use tokio::sync::Mutex;
 
+pub use approvals::{ApprovalRecord, Asked, AskedRow, NewApproval, OpenApproval, Stage, Voted, YES_LIFETIME};
+pub use batches::{Batch, Tried};
 pub use database::Durability;
 pub use error::JournalError;
-pub use ledger::{Ending, Hold, Ledger};
+pub use events::{Head, StoredEvent};
+pub use ledger::{Begin, Ending, Hold, Ledger, Owed};
+pub use lists::WriteFilter;
+pub use queue::Sharing;
 
-use self::database::{Database, sql};
 use self::error::Result;
 use self::ledger::Active;
-use self::sqlite::Sqlite;
+use self::queue::Queue;
+use self::transaction::Open;
 use super::state_folder;
-use crate::model::{ConfigError, Variables};
+use crate::model::{ConfigError, Variables, lock};
 
-/// Each pruning may remove more entries than were added since the last, so the backlog shrinks.
-const WRITES_PER_PRUNING: u64 = 16;
-const PRUNED_AT_ONCE: i64 = 32;
+const DEFAULT_RECORD_DAYS: u64 = 400;
 
 /// Opened on first use, so that start-up and reads never pay for it.
 #[derive(Clone)]
@@ -45,9 +54,18 @@ pub struct Journal(Arc<Shared>);
 
 struct Shared {
     location: Location,
-    /// A fair queue, so that those who wait for a write can't keep it from recording its end.
-    open: Arc<Mutex<Option<Open>>>,
+    /// The prefix of the server whose process this is.
+    server: String,
+    /// How long its events are kept.
+    retention: Duration,
+    queue: Mutex<Queue>,
+    open: Mutex<Option<Open>>,
     active: Active,
+    /// Endings that could not be recorded when they were known.
+    owed: Mutex<Vec<Owed>>,
+    /// The newest event, as of this process's last transaction.
+    head: Mutex<Option<Head>>,
+    trouble: Mutex<Option<String>>,
     /// Tells the journal that was opened first from one that has taken its place.
     identity: OnceLock<hmac::Tag>,
 }
@@ -61,14 +79,8 @@ enum Location {
     Nowhere(String),
 }
 
-struct Open {
-    database: Box<dyn Database>,
-    key: hmac::Key,
-    synced: u64,
-}
-
 impl Journal {
-    pub fn read(variables: &Variables) -> std::result::Result<Self, ConfigError> {
+    pub fn read(variables: &Variables, server: &str) -> std::result::Result<Self, ConfigError> {
         let location = if variables.is_sandboxed() {
             Location::Memory
         } else if let Some(url) = variables.secret("DATABASE_URL")? {
@@ -77,12 +89,8 @@ impl Journal {
             state_folder(variables)?
                 .map_or_else(|| Location::Nowhere(variables.name("STATE_DIR")), Location::Folder)
         };
-        Ok(Self(Arc::new(Shared {
-            location,
-            open: Arc::default(),
-            active: Active::default(),
-            identity: OnceLock::new(),
-        })))
+        let days = variables.number("RECORD_DAYS", 1..=36_500)?.unwrap_or(DEFAULT_RECORD_DAYS);
+        Ok(Self(Arc::new(Shared::new(location, server, clock::DAY * days as u32))))
     }
 
     /// Where it is kept, for a person.
@@ -96,6 +104,13 @@ impl Journal {
         }
     }
 
+    /// Whether there may be anything in it. To use it would make it.
+    pub fn exists(&self) -> bool {
+        let has_file =
+            matches!(&self.0.location, Location::Folder(folder) if folder.join(sqlite::FILE_NAME).exists());
+        has_file || self.0.location.is_remote() || self.0.identity.get().is_some()
+    }
+
     /// What must never be shown.
     pub fn secrets(&self) -> Vec<SecretString> {
         #[cfg(feature = "team")]
@@ -105,23 +120,57 @@ impl Journal {
         Vec::new()
     }
 
+    pub fn head(&self) -> Option<Head> {
+        lock(&self.0.head).clone().filter(|head| head.seq > 0)
+    }
+
+    /// Has an ending recorded by the first transaction that succeeds.
+    pub fn owe(&self, owed: Owed) {
+        lock(&self.0.owed).push(owed);
+    }
+
+    pub fn is_owing(&self) -> bool {
+        !lock(&self.0.owed).is_empty()
+    }
+
     /// Runs `work` alone among all processes, and commits unless it fails.
     pub async fn transact<T: Send + 'static>(
         &self,
         durability: Durability,
         work: impl FnOnce(&mut Ledger<'_>) -> Result<T> + Send + 'static,
     ) -> Result<T> {
+        self.submit(durability, None, work).await
+    }
+
+    /// As [`Self::transact`], in few round trips, and in one commit with other jobs that it doesn't bear on.
+    pub async fn transact_sharing<T: Send + 'static>(
+        &self,
+        durability: Durability,
+        sharing: Sharing,
+        work: impl FnOnce(&mut Ledger<'_>) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        self.submit(durability, Some(sharing), work).await
+    }
+
+    async fn submit<T: Send + 'static>(
+        &self,
+        durability: Durability,
+        sharing: Option<Sharing>,
+        work: impl FnOnce(&mut Ledger<'_>) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
         #[cfg(feature = "team")]
         if let Location::Database(replica) = &self.0.location {
             replica.stay_alive(self);
         }
-        let asked = std::time::Instant::now();
-        let (shared, mut slot) = (self.0.clone(), self.0.open.clone().lock_owned().await);
-        tokio::task::spawn_blocking(move || {
-            sqlite::WAITING_SINCE.set(asked);
-            shared.transact(&mut slot, durability, work)
-        })
-        .await?
+        let (result, is_served) = {
+            let mut queue = lock(&self.0.queue);
+            (queue.push(durability, sharing, work), std::mem::replace(&mut queue.is_served, true))
+        };
+        if !is_served {
+            let shared = self.0.clone();
+            tokio::task::spawn_blocking(move || shared.serve());
+        }
+        result.await.unwrap_or_else(|_| Err(JournalError::Storage("its work was cut short".to_owned())))
     }
 }
 
@@ -136,63 +185,44 @@ impl Location {
     fn database(_: &SecretString) -> std::result::Result<Self, &'static str> {
         Err("needs a build with the `team` feature.")
     }
+
+    fn is_remote(&self) -> bool {
+        !matches!(self, Self::Memory | Self::Folder(_) | Self::Nowhere(_))
+    }
 }
 
 impl Shared {
-    fn transact<T>(
-        &self,
-        slot: &mut Option<Open>,
-        durability: Durability,
-        work: impl FnOnce(&mut Ledger<'_>) -> Result<T>,
-    ) -> Result<T> {
-        // A connection that has gone bad is replaced, once.
-        let usable = slot.take().and_then(|mut open| open.database.begin(durability).ok().map(|()| open));
-        let open = slot.insert(usable.map_or_else(|| self.open(durability), Ok)?);
-        let done = open.commit(&self.active, durability, work);
-        if done.is_err() {
-            let _ = sql!(open.database, "ROLLBACK");
+    fn new(location: Location, server: &str, retention: Duration) -> Self {
+        Self {
+            server: server.to_owned(),
+            queue: Mutex::default(),
+            open: Mutex::default(),
+            active: Active::default(),
+            owed: Mutex::default(),
+            head: Mutex::default(),
+            trouble: Mutex::default(),
+            identity: OnceLock::new(),
+            location,
+            retention,
         }
-        done
     }
 
-    /// Leaves a transaction begun.
-    fn open(&self, durability: Durability) -> Result<Open> {
-        let mut database: Box<dyn Database> = match &self.location {
-            Location::Memory => Box::new(Sqlite::in_memory()?),
-            Location::Folder(folder) => Box::new(Sqlite::open(folder)?),
-            #[cfg(feature = "team")]
-            Location::Database(replica) => Box::new(postgres::Postgres::open(replica)?),
-            Location::Nowhere(variable) => {
-                return Err(JournalError::NoFolder(variable.clone()));
+    fn serve(&self) {
+        loop {
+            let mut queue = lock(&self.queue);
+            let group = queue.take_group();
+            queue.is_served = !group.is_empty();
+            drop(queue);
+            if group.is_empty() {
+                return;
             }
-        };
-        database.begin(Durability::Synced)?;
-        let key = migrations::migrate(database.as_mut())?;
-        sql!(database, "COMMIT")?;
-        // To go on with an empty one would send again whatever an agent now retries.
-        let identity = self.identity.get_or_init(|| hmac::sign(&key, b""));
-        hmac::verify(&key, b"", identity.as_ref()).map_err(|_| JournalError::Replaced)?;
-        database.begin(durability)?;
-        Ok(Open { database, key, synced: 0 })
-    }
-}
-
-impl Open {
-    fn commit<T>(
-        &mut self,
-        active: &Active,
-        durability: Durability,
-        work: impl FnOnce(&mut Ledger<'_>) -> Result<T>,
-    ) -> Result<T> {
-        migrations::check_format(self.database.as_mut())?;
-        let mut ledger = Ledger { database: self.database.as_mut(), key: &self.key, active };
-        let value = work(&mut ledger)?;
-        if durability == Durability::Synced {
-            if self.synced.is_multiple_of(WRITES_PER_PRUNING) {
-                ledger.prune(PRUNED_AT_ONCE)?;
+            // A job that panics must not leave the queue unserved. Its connection goes, and with it its changes.
+            let mut open = lock(&self.open);
+            if std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| self.transact(&mut open, group)))
+                .is_err()
+            {
+                *open = None;
             }
-            self.synced += 1;
         }
-        sql!(self.database, "COMMIT").map(|_| value)
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use tillgate_core::Decimal;
 
-use super::clock::{DAY, micros, now};
+use super::clock::{DAY, micros};
 use super::database::sql;
 use super::error::Result;
 use super::ledger::{Ending, Ledger};
@@ -197,7 +197,7 @@ impl Ledger<'_> {
             {
                 let Some(limit) = limits.get(&currency) else { continue };
                 for (subject, reference) in self.keys(part) {
-                    let (mut total, mut since, mut has_more) = (value.clone(), now() - micros(DAY), true);
+                    let (mut total, mut since, mut has_more) = (value.clone(), self.now - micros(DAY), true);
                     while has_more {
                         let rows = sql!(self.database, &statement, &subject, &reference, &currency, since)?;
                         has_more = rows.len() == PAGE;
@@ -214,19 +214,10 @@ impl Ledger<'_> {
         Ok(most)
     }
 
-    /// Remembers for a day that a person said no to this write.
-    pub fn decline(&mut self, write: &PreparedWrite) -> Result<()> {
-        let amount = write.summary.amount.as_deref().unwrap_or_default();
-        for subject in write.movement.parts.iter().flat_map(|part| &part.subjects) {
-            sql!(
-                self.database,
-                "INSERT INTO declines VALUES ($1, $2, $3)",
-                &self.keyed(subject),
-                now(),
-                amount
-            )?;
-        }
-        Ok(())
+    /// Remembers for a day that a person said no to a write on this subject.
+    pub(super) fn decline(&mut self, keyed_subject: &str, amount: &str) -> Result<()> {
+        sql!(self.database, "INSERT INTO declines VALUES ($1, $2, $3)", keyed_subject, self.now, amount)
+            .map(drop)
     }
 
     /// A new reference doesn't get round a no.
@@ -235,7 +226,7 @@ impl Ledger<'_> {
             "SELECT made, amount FROM declines WHERE subject = $1 AND made > $2 ORDER BY made LIMIT 1";
         for subject in write.movement.parts.iter().flat_map(|part| &part.subjects) {
             if let Some(mut row) =
-                sql!(self.database, statement, &self.keyed(subject), now() - micros(DAY))?.pop()
+                sql!(self.database, statement, &self.keyed(subject), self.now - micros(DAY))?.pop()
             {
                 return Ok(Some(Decline { time: row.take()?, amount: row.take()? }));
             }

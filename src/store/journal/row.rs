@@ -2,23 +2,32 @@
 
 use std::time::SystemTime;
 
-use serde_json::{Map, Value};
 use tillgate_core::Decimal;
 
+use super::approvals::Stage;
 use super::clock;
 use super::error::{JournalError, Result};
 use crate::model::{State, WriteId};
 
 /// No column is ever null.
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Cell {
     Integer(i64),
     Text(String),
 }
 
 /// Its cells are taken in the order of the statement's columns.
+#[derive(Clone)]
 pub struct Row(std::vec::IntoIter<Cell>);
 
 impl Row {
+    /// Empty text is null.
+    pub fn take_json<T: serde::de::DeserializeOwned>(&mut self) -> Result<T> {
+        let text = self.take::<Option<String>>()?;
+        serde_json::from_str(text.as_deref().unwrap_or("null"))
+            .map_err(|_| JournalError::Corrupt { expected: "JSON" })
+    }
+
     pub fn take<T: FromCell>(&mut self) -> Result<T> {
         self.0.next().and_then(T::from_cell).ok_or(JournalError::Corrupt { expected: T::NAME })
     }
@@ -61,7 +70,7 @@ cells! {
     u32, "a format's number", Cell::Text(text) => text.parse().ok();
     Decimal, "an amount", Cell::Text(text) => text.parse().ok();
     State, "a write's state", Cell::Text(text) => State::named(&text);
-    Map<String, Value>, "a result", Cell::Text(text) => serde_json::from_str(&text).ok();
+    Stage, "an approval's stage", Cell::Text(text) => serde_json::from_value(text.into()).ok();
 }
 
 /// Empty text is how a column says that it has nothing.

@@ -1,23 +1,31 @@
 //! The day's totals, and what each write has in them. A movement is counted once, when it begins.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use tillgate_core::Decimal;
 use tillgate_core::catalog::Role;
 
-use super::clock::{self, DAY, micros, now};
+use super::clock::{self, DAY, micros};
 use super::database::sql;
 use super::error::Result;
 use super::ledger::{Ledger, WriteRow, role_name};
 use super::movements::kind_of;
-use super::row::column;
-use crate::model::{Amount, Money, PreparedWrite, State, WriteId};
+use super::row::{Row, column};
+use crate::model::{Amount, Digest, Money, PreparedWrite, State, WriteId};
 
 /// Totals are kept by five minutes, so that a day's sum takes no longer on a busy day.
 const PERIOD: Duration = Duration::from_secs(300);
 /// More writes on one object than this are not looked at, and so cover nothing.
 const MAX_LINKED: i64 = 500;
+
+/// What one period has in one currency.
+#[derive(Default)]
+pub struct Total {
+    value: Decimal,
+    noticed: i64,
+    is_changed: bool,
+}
 
 /// One write's amount in one currency.
 struct Share {
@@ -38,16 +46,60 @@ type ByWrite = BTreeMap<(String, WriteId), Linked>;
 impl Ledger<'_> {
     /// A total that is dated in the future counts for a day from when it is first seen, since either clock may be the wrong one.
     pub(super) fn spent(&mut self, scopes: [&str; 2], currency: &str) -> Result<Decimal> {
-        let (current, since) = (period(now()), period(now() - micros(DAY)));
-        sql!(
-            self.database,
-            "UPDATE spending SET noticed = $1 WHERE period > $1 + 1 AND noticed = 0",
-            current
-        )?;
-        let statement = "SELECT total FROM spending WHERE scope IN ($1, $2) AND currency = $3 AND period >= $4 \
-            AND (period <= $5 + 1 OR noticed >= $4)";
-        let totals = sql!(self.database, statement, scopes[0], scopes[1], currency, since, current)?;
-        Ok(column::<Decimal>(totals)?.into_iter().sum())
+        let (current, since, mut spent) =
+            (period(self.now), period(self.now - micros(DAY)), Decimal::default());
+        for scope in BTreeSet::from(scopes) {
+            for (period, total) in self.totals(scope, currency)? {
+                if *period > current + 1 && total.noticed == 0 {
+                    (total.noticed, total.is_changed) = (current, true);
+                }
+                if *period <= current + 1 || total.noticed >= since {
+                    spent = &spent + &total.value;
+                }
+            }
+        }
+        Ok(spent)
+    }
+
+    /// All that was counted in the last 24 hours, by currency.
+    pub fn day_totals(&mut self, scopes: &[Digest; 2], currencies: &[String]) -> Result<Vec<Money>> {
+        let [own, old] = scopes.each_ref().map(|scope| self.keyed(scope));
+        let total = |currency: &String| {
+            Ok(Money { value: self.spent([&own, &old], currency)?, currency: currency.clone() })
+        };
+        currencies.iter().map(total).collect()
+    }
+
+    /// The last day's, by period. They are read once for a transaction, and all its jobs work on that copy.
+    fn totals(&mut self, scope: &str, currency: &str) -> Result<&mut BTreeMap<i64, Total>> {
+        let key = (scope.to_owned(), currency.to_owned());
+        if !self.tallies.spending.contains_key(&key) {
+            let statement = "SELECT period, total, noticed FROM spending WHERE scope = $1 AND currency = $2 AND period >= $3";
+            let rows = sql!(self.database, statement, scope, currency, period(self.now - micros(DAY)))?;
+            let read = |mut row: Row| {
+                Ok((row.take()?, Total { value: row.take()?, noticed: row.take()?, is_changed: false }))
+            };
+            self.tallies.spending.insert(key.clone(), rows.into_iter().map(read).collect::<Result<_>>()?);
+        }
+        Ok(self.tallies.spending.entry(key).or_default())
+    }
+
+    pub(super) fn store_spending(&mut self) -> Result<()> {
+        let statement = "INSERT INTO spending VALUES ($1, $2, $3, $4, $5) ON CONFLICT (scope, currency, period) DO UPDATE SET total = $4, noticed = $5";
+        for ((scope, currency), totals) in std::mem::take(&mut self.tallies.spending) {
+            for (period, total) in totals.into_iter().filter(|(_, total)| total.is_changed) {
+                sql!(
+                    self.database,
+                    statement,
+                    &scope,
+                    &currency,
+                    period,
+                    &total.value.to_string(),
+                    total.noticed
+                )?;
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn reserve(
@@ -188,15 +240,11 @@ impl Ledger<'_> {
     }
 
     fn add_spending(&mut self, scope: &str, currency: &str, made: i64, amount: &Decimal) -> Result<()> {
-        if *amount == Decimal::default() {
-            return Ok(());
+        if *amount != Decimal::default() && period(made) >= period(self.now - micros(DAY)) {
+            let total = self.totals(scope, currency)?.entry(period(made)).or_default();
+            (total.value, total.is_changed) = ((&total.value + amount).max(Decimal::default()), true);
         }
-        let statement = "SELECT total FROM spending WHERE scope = $1 AND currency = $2 AND period = $3";
-        let earlier =
-            column::<Decimal>(sql!(self.database, statement, scope, currency, period(made))?)?.pop();
-        let total = (&earlier.unwrap_or_default() + amount).max(Decimal::default());
-        let statement = "INSERT INTO spending VALUES ($1, $2, $3, $4, 0) ON CONFLICT (scope, currency, period) DO UPDATE SET total = $4";
-        sql!(self.database, statement, scope, currency, period(made), &total.to_string()).map(drop)
+        Ok(())
     }
 }
 

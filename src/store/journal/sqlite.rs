@@ -19,7 +19,7 @@ pub const FILE_NAME: &str = "journal.sqlite3";
 /// Says that the folder has had a journal.
 const MARKER_NAME: &str = "journal.created";
 const BUSY_TIMEOUT: Duration = Duration::from_secs(15);
-const CACHED_STATEMENTS: usize = 64;
+const CACHED_STATEMENTS: usize = 128;
 
 thread_local! {
     /// When this thread's transaction was asked for. Its time in the queue and all its tries share one wait.
@@ -86,7 +86,7 @@ impl Sqlite {
         connection.busy_handler(Some(keep_waiting))?;
         connection.set_prepared_statement_cache_capacity(CACHED_STATEMENTS);
         let set_up = connection
-            .execute_batch("PRAGMA journal_mode = WAL; PRAGMA fullfsync = ON; PRAGMA cache_size = -1000");
+            .execute_batch("PRAGMA journal_mode = WAL; PRAGMA fullfsync = ON; PRAGMA secure_delete = FAST; PRAGMA cache_size = -1000");
         set_up.map_err(|error| JournalError::Storage(format!("{}: {error}", file.display())))?;
         private_file().write(true).open(marker).map_err(in_folder)?;
         Ok(Self { connection, home: Some(Home { file, file_id, owners, own_lock }), owner })

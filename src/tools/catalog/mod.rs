@@ -34,8 +34,8 @@ const CALL: &str = r#"{"properties":{
     "body":{"type":"object","description":"Or an array or text, where the operation takes one."},
     "fields":{"type":"array","items":{"type":"string"},"description":"Parts of the reply to keep, as in data[].id."}},
     "required":["operation_id"]}"#;
-const CALL_ARGUMENTS: [&str; 8] =
-    ["operation_id", "path", "query", "headers", "body", "fields", "confirm", "repeat_of"];
+const CALL_ARGUMENTS: [&str; 9] =
+    ["operation_id", "path", "query", "headers", "body", "fields", "confirm", "repeat_of", "agent_note"];
 
 #[derive(Clone, Copy)]
 pub enum CatalogTool {

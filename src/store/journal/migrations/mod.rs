@@ -8,12 +8,13 @@ use super::row::{FromCell, column};
 use crate::model::random_token;
 
 /// The step to each format from the one before. One that has been released is never edited.
-const MIGRATIONS: [&str; 2] = [include_str!("1_writes.sql"), include_str!("2_movements.sql")];
+const MIGRATIONS: [&str; 3] =
+    [include_str!("1_writes.sql"), include_str!("2_movements.sql"), include_str!("3_approvals.sql")];
 const FORMAT: u32 = MIGRATIONS.len() as u32;
 
 /// Returns the key of the digests. Call it in a transaction, so that it takes every step or none.
 pub fn migrate(database: &mut dyn Database) -> Result<hmac::Key> {
-    sql!(database, "CREATE TABLE IF NOT EXISTS meta (name TEXT PRIMARY KEY, value TEXT NOT NULL)")?;
+    database.run_script("CREATE TABLE IF NOT EXISTS meta (name TEXT PRIMARY KEY, value TEXT NOT NULL)")?;
     if meta::<u32>(database, "format")?.is_none() {
         sql!(
             database,

@@ -1,4 +1,4 @@
-//! Questions that are waiting on the server's own page.
+//! Requests for a one-time code that are waiting on the server's own page. A code is never stored.
 
 use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
@@ -11,13 +11,13 @@ use crate::model::{Answer, Digest, Question, lock, random_token};
 const MAX_OPEN: usize = 16;
 
 #[derive(Default)]
-pub struct PendingApprovals {
-    open: Mutex<Vec<PendingApproval>>,
+pub struct PendingCodes {
+    open: Mutex<Vec<PendingCode>>,
     answered: watch::Sender<()>,
 }
 
 #[derive(Clone)]
-pub struct PendingApproval {
+pub struct PendingCode {
     /// The secret part of its link.
     token: String,
     /// A second secret, in the form, which only whoever can read the page has.
@@ -35,10 +35,10 @@ pub struct Opened {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("{MAX_OPEN} questions are waiting for a person already.")]
+#[error("{MAX_OPEN} codes are waiting for a person already.")]
 pub struct TooManyQuestions;
 
-impl PendingApprovals {
+impl PendingCodes {
     pub fn open(&self, question: &Question, lifetime: Duration) -> Result<Opened, TooManyQuestions> {
         let mut open = self.unexpired();
         if let Some(same) = open.iter().find(|pending| pending.question.binding == question.binding) {
@@ -48,7 +48,7 @@ impl PendingApprovals {
             return Err(TooManyQuestions);
         }
         let token = random_token();
-        open.push(PendingApproval {
+        open.push(PendingCode {
             token: token.clone(),
             form_token: random_token(),
             question: question.clone(),
@@ -68,32 +68,30 @@ impl PendingApprovals {
         open.remove(position).answer
     }
 
-    /// Until the question is answered, or expires.
-    pub async fn wait(&self, binding: &Digest) -> Answer {
+    /// Until the code is given on its page, for no longer than `patience`.
+    pub async fn wait(&self, binding: &Digest, patience: Duration) -> Answer {
         let mut answered = self.answered.subscribe();
-        loop {
-            let is_it = |pending: &&PendingApproval| pending.question.binding == *binding;
-            let expires = self.unexpired().iter().find(is_it).map(|pending| pending.expires);
-            match (self.take(binding), expires) {
-                (Some(answer), _) => return answer,
-                (None, Some(expires)) => {
-                    drop(tokio::time::timeout_at(expires.into(), answered.changed()).await)
+        let given = async {
+            loop {
+                if let Some(answer) = self.take(binding) {
+                    return answer;
                 }
-                (None, None) => return Answer::Silence,
+                let _ = answered.changed().await;
             }
-        }
+        };
+        tokio::time::timeout(patience, given).await.unwrap_or(Answer::Silence)
     }
 
     pub fn withdraw(&self, binding: &Digest) {
         self.unexpired().retain(|pending| pending.question.binding != *binding);
     }
 
-    pub fn by_token(&self, token: &str) -> Option<PendingApproval> {
+    pub fn by_token(&self, token: &str) -> Option<PendingCode> {
         self.unexpired().iter().find(|pending| pending.token == token).cloned()
     }
 
     /// Only the first answer counts. The agent then has as long to collect it as the person had to give it.
-    pub fn answer(&self, token: &str, answer: Answer) -> Option<PendingApproval> {
+    pub fn answer(&self, token: &str, answer: Answer) -> Option<PendingCode> {
         let mut open = self.unexpired();
         let pending = open.iter_mut().find(|pending| pending.token == token)?;
         if pending.answer.is_none() {
@@ -103,7 +101,7 @@ impl PendingApprovals {
         Some(pending.clone())
     }
 
-    fn unexpired(&self) -> MutexGuard<'_, Vec<PendingApproval>> {
+    fn unexpired(&self) -> MutexGuard<'_, Vec<PendingCode>> {
         let mut open = lock(&self.open);
         open.retain(|pending| Instant::now() < pending.expires);
         open

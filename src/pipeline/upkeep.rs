@@ -1,0 +1,78 @@
+//! What a running server does between calls: lapses, sends what was approved elsewhere, and looks for lost writes.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant, SystemTime};
+
+use super::waiting::send_approved;
+use super::{Context, Server, evidence};
+use crate::model::{Caller, Entry, WriteId};
+use crate::store::journal::{Durability, Stage, YES_LIFETIME};
+
+/// Start-up has the machine to itself for so long.
+const HEAD_START: Duration = Duration::from_millis(250);
+const WHEN_BUSY: Duration = Duration::from_secs(1);
+const WHEN_IDLE: Duration = Duration::from_secs(15);
+/// The process that took a yes has so long to send it, before any other does.
+const FIRST_REFUSAL: Duration = Duration::from_secs(2);
+/// A write is looked for again after half its age, within these bounds.
+const BETWEEN_LOOKS: (Duration, Duration) = (Duration::from_secs(1), Duration::from_secs(6 * 3_600));
+const LOOKS_AT_ONCE: usize = 20;
+const EVENTS_PRUNED_AT_ONCE: i64 = 2_000;
+const BETWEEN_PRUNINGS: Duration = Duration::from_secs(600);
+
+pub async fn keep_up(server: Arc<Server>) {
+    let (mut looked, mut pruned) = (HashMap::new(), None::<Instant>);
+    tokio::time::sleep(HEAD_START).await;
+    loop {
+        let may_prune = pruned.is_none_or(|time| time.elapsed() > BETWEEN_PRUNINGS);
+        pruned = if may_prune { Some(Instant::now()) } else { pruned };
+        let is_busy = server.store.journal.exists() && round(&server, &mut looked, may_prune).await;
+        tokio::time::sleep(WHEN_BUSY).await;
+        if !is_busy {
+            let _ = tokio::time::timeout(WHEN_IDLE, server.lifecycle.upkeep.notified()).await;
+        }
+    }
+}
+
+/// Whether anything is still open.
+async fn round(server: &Arc<Server>, looked: &mut HashMap<WriteId, Instant>, may_prune: bool) -> bool {
+    let (journal, account, known) = (&server.store.journal, server.account(), server.errands.held());
+    let credentials = server.upstream.credentials.fingerprint.clone();
+    let surveying = journal.transact(Durability::Written, move |ledger| {
+        let found = (ledger.open_approvals(&account)?, ledger.traceable(&credentials)?);
+        ledger.lapse_approvals(&account)?;
+        if may_prune {
+            ledger.prune_events(EVENTS_PRUNED_AT_ONCE)?;
+        }
+        Ok(found)
+    });
+    let Ok((open, mut unknown)) = surveying.await else { return journal.is_owing() };
+    server.errands.forget_ended(&known, &open);
+    let is_left = |expires: SystemTime| expires + FIRST_REFUSAL < SystemTime::now() + YES_LIFETIME;
+    for approval in
+        open.iter().filter(|approval| approval.stage == Stage::Approved && is_left(approval.expires))
+    {
+        send_approved(server, &approval.id);
+    }
+    *looked = unknown.iter().filter_map(|entry| Some((entry.id, *looked.get(&entry.id)?))).collect();
+    let wait = |entry: &Entry| {
+        (entry.made.elapsed().unwrap_or_default() / 2).clamp(BETWEEN_LOOKS.0, BETWEEN_LOOKS.1)
+    };
+    let is_soon = unknown.iter().any(|entry| wait(entry) < WHEN_IDLE);
+    unknown.retain(|entry| looked.get(&entry.id).is_none_or(|time| time.elapsed() >= wait(entry)));
+    unknown.sort_by_key(|entry| looked.get(&entry.id).copied());
+    let looks = unknown.iter().take(LOOKS_AT_ONCE).map(|entry| {
+        looked.insert(entry.id, Instant::now());
+        async move {
+            let context =
+                Context::new(server.clone(), Caller { name: entry.caller.clone(), may_write: false });
+            if let Some(outcome) = evidence::settle(&context, entry).await {
+                context.leave(super::Trace::settled(server, entry).ended(&outcome));
+                context.finish("evidence", outcome.into());
+            }
+        }
+    });
+    futures_util::future::join_all(looks).await;
+    !open.is_empty() || is_soon || unknown.len() > LOOKS_AT_ONCE
+}
