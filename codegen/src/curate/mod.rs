@@ -3,6 +3,7 @@
 mod amounts;
 mod auth;
 mod effects;
+mod evidence;
 mod guesses;
 mod keys;
 pub mod matching;
@@ -15,6 +16,7 @@ mod profile;
 mod settings;
 mod shadows;
 mod sign_in;
+mod stamps;
 mod tools;
 
 use std::cell::OnceCell;
@@ -111,6 +113,7 @@ pub fn curate(
     curator.apply_settings();
     curator.apply_movements();
     curator.apply_paging();
+    curator.apply_evidence();
     curator.apply_guards();
     let tools = curator.build_tools();
     curator.apply_outcomes();

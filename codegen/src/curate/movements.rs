@@ -47,7 +47,7 @@ impl Curator<'_> {
         }
     }
 
-    fn has_place(&self, position: usize, place: &FieldPath) -> bool {
+    pub(super) fn has_place(&self, position: usize, place: &FieldPath) -> bool {
         is_in_answer(place, &self.entries[position].operation.details.rules.context)
             || locate(&self.input(position), place).is_ok()
     }

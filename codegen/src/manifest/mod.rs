@@ -5,6 +5,7 @@
 
 mod amounts;
 mod auth;
+mod evidence;
 mod movements;
 mod operations;
 mod paging;
@@ -20,6 +21,7 @@ use tillgate_core::catalog::{Approval, Environment, ErrorPlaces};
 
 pub use amounts::*;
 pub use auth::*;
+pub use evidence::{Evidence, Look};
 pub use movements::{Movement, Term};
 pub use operations::*;
 pub use paging::{PagingRule, PagingStyle};
@@ -115,6 +117,9 @@ pub struct Manifest {
     /// How reads give out lists, and where they take times. The first rule that fits a read holds.
     #[serde(default)]
     pub paging: Vec<PagingRule>,
+    /// Where writes are stamped, and the reads that find one whose reply was lost. The first rule that matches a write holds.
+    #[serde(default)]
+    pub evidence: Vec<Evidence>,
     /// How a 2xx reply to a write can mean "no" or "not yet". The first rule that matches decides.
     #[serde(default)]
     pub outcomes: Vec<Outcome>,

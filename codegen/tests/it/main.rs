@@ -5,6 +5,7 @@ mod corpus;
 mod dialects;
 mod drafting;
 mod drift;
+mod evidence;
 mod files;
 mod guides;
 mod hand_written;

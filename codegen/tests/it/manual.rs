@@ -24,7 +24,7 @@ paths:
       responses: {200: {content: {application/json: {schema: {properties: {status: {}}}}}}}
   /payments/search: {post: {}}
   /payments/{id}: {get: {}}
-  /refunds: {post: {requestBody: *order}}
+  /refunds: {post: {requestBody: *order}, get: {parameters: [{name: payment, in: query}]}}
   /payouts: {post: {}}
   /customers: {post: {}}
   /currencies: {get: {}}
