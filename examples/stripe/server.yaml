@@ -484,6 +484,96 @@ paging:
   - {operations: [GET /v1/*/search], items: data, by: cursor, send: query.page, next: next_page, more: has_more}
   - {operations: [GET /v1/*], items: data, by: last_item, send: query.starting_after, more: has_more, max_size: 100}
 
+# Stripe stores metadata and shows it to no payer. Only writes that create an object are stamped, and each is
+# looked for in a list, since Stripe's search lags.
+evidence:
+  - &stamped
+    operations: [POST /v1/refunds, "POST /v1/charges/{charge}/refunds"]
+    reference: body.metadata.tillgate_ref
+    look:
+      - {<<: &stamp {found_at: metadata.tillgate_ref}, read: GET /v1/refunds, with: {query.charge: path.charge}}
+      - {<<: *stamp, read: GET /v1/refunds, with: {query.charge: body.charge}}
+      - {<<: *stamp, read: GET /v1/refunds, with: {query.payment_intent: body.payment_intent}}
+      - {<<: *stamp, read: GET /v1/refunds}
+  # This older route answers with the charge, for which a refund can't stand in.
+  - operations: ["POST /v1/charges/{charge}/refund"]
+    look: [{read: GET /v1/refunds, with: {query.charge: path.charge}}]
+  - <<: *stamped
+    operations: [POST /v1/charges]
+    look:
+      - {<<: *stamp, read: GET /v1/charges, with: {query.customer: body.customer}}
+      - {<<: *stamp, read: GET /v1/charges}
+  - <<: *stamped
+    operations: [POST /v1/payment_intents]
+    look:
+      - {<<: *stamp, read: GET /v1/payment_intents, with: {query.customer: body.customer}}
+      - {<<: *stamp, read: GET /v1/payment_intents}
+  - <<: *stamped
+    operations: [POST /v1/checkout/sessions]
+    look:
+      - {<<: *stamp, read: GET /v1/checkout/sessions, with: {query.customer: body.customer}}
+      - {<<: *stamp, read: GET /v1/checkout/sessions}
+  - <<: *stamped
+    operations: [POST /v1/payment_links]
+    look: [{<<: *stamp, read: GET /v1/payment_links}]
+  - <<: *stamped
+    operations: ["POST /v1/application_fees/{id}/refunds"]
+    look: [{<<: *stamp, read: "GET /v1/application_fees/{id}/refunds", with: {path.id: path.id}}]
+
+  - <<: *stamped
+    operations: [POST /v1/payouts]
+    look: [{<<: *stamp, read: GET /v1/payouts}]
+  - <<: *stamped
+    operations: [POST /v1/topups]
+    look: [{<<: *stamp, read: GET /v1/topups}]
+  - <<: *stamped
+    operations: [POST /v1/transfers]
+    look: [{<<: *stamp, read: GET /v1/transfers, with: {query.destination: body.destination}}]
+  - <<: *stamped
+    operations: ["POST /v1/transfers/{id}/reversals"]
+    look: [{<<: *stamp, read: "GET /v1/transfers/{id}/reversals", with: {path.id: path.id}}]
+  - <<: *stamped
+    operations: [POST /v1/treasury/inbound_transfers]
+    look:
+      - {<<: *stamp, read: GET /v1/treasury/inbound_transfers, with: {query.financial_account: body.financial_account}}
+  - <<: *stamped
+    operations: [POST /v1/treasury/outbound_payments]
+    look:
+      - {<<: *stamp, read: GET /v1/treasury/outbound_payments, with: {query.financial_account: body.financial_account}}
+  - <<: *stamped
+    operations: [POST /v1/treasury/outbound_transfers]
+    look:
+      - {<<: *stamp, read: GET /v1/treasury/outbound_transfers, with: {query.financial_account: body.financial_account}}
+
+  - <<: *stamped
+    operations: [POST /v1/invoices]
+    look:
+      - {<<: *stamp, read: GET /v1/invoices, with: {query.customer: body.customer}}
+      - {<<: *stamp, read: GET /v1/invoices}
+  - <<: *stamped
+    operations: [POST /v1/invoiceitems]
+    look: [{<<: *stamp, read: GET /v1/invoiceitems, with: {query.customer: body.customer}}]
+  - <<: *stamped
+    operations: [POST /v1/credit_notes]
+    look: [{<<: *stamp, read: GET /v1/credit_notes, with: {query.invoice: body.invoice}}]
+  - <<: *stamped
+    operations: ["POST /v1/customers/{customer}/balance_transactions"]
+    look:
+      - {<<: *stamp, read: "GET /v1/customers/{customer}/balance_transactions", with: {path.customer: path.customer}}
+  - <<: *stamped
+    operations: [POST /v1/subscriptions, "POST /v1/customers/{customer}/subscriptions"]
+    look:
+      - {<<: *stamp, read: GET /v1/subscriptions, with: {query.customer: body.customer}}
+      - {<<: *stamp, read: GET /v1/subscriptions, with: {query.customer: path.customer}}
+  - <<: *stamped
+    operations: [POST /v1/subscription_items]
+    look: [{<<: *stamp, read: GET /v1/subscription_items, with: {query.subscription: body.subscription}}]
+  - <<: *stamped
+    operations: [POST /v1/subscription_schedules]
+    look:
+      - {<<: *stamp, read: GET /v1/subscription_schedules, with: {query.customer: body.customer}}
+      - {<<: *stamp, read: GET /v1/subscription_schedules}
+
 outcomes:
   # Here the status describes the object, and not the write.
   - operations:

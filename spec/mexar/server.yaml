@@ -27,6 +27,14 @@ amounts:
   unit: major
   request: ["body.items[].amount", body.amount]
 
+# `remark` is not stamped: no source shows that the list repeats it, or that it stays off a customer's receipt.
+evidence:
+  - operations: [createExchange, createRemittance]
+    look:
+      - read: listTransactions
+        with: {query.department_id: body.department_id, query.entity_id: body.entity_id}
+        reply_as: transaction
+
 outcomes:
   - operations: &trades [POST /mc/create, POST /remittance/create]
     reply: {transaction.status: [rejected, declined, failed, cancelled, canceled]}

@@ -68,6 +68,15 @@ movements:
 paging:
   - {operations: [GET /transactions], by: whole, size: ""}
 
+# The only free text is what account holders read, so nothing is stamped.
+evidence:
+  - operations: ["POST /accounts/{id}/deposits"]
+    look: [{read: listTransactions, with: {query.accountId: path.id}}]
+  - operations: [POST /transactions, "POST /transactions/{id}/refund"]
+    look:
+      - {read: listTransactions, with: {query.accountId: body.fromAccountId}}
+      - {read: listTransactions, with: {query.accountId: payment.fromAccountId}}
+
 operations:
   POST /accounts/{id}/deposits:
     check: GET /transactions

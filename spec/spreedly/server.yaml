@@ -85,6 +85,28 @@ paging:
   - {operations: [GET /events.json], id: id}
   - {operations: [GET /*], by: last_item, send: query.since_token, id: token}
 
+# Spreedly keeps `transaction_metadata` from the gateway, whereas `order_id` and `description` can reach the payer.
+# Lists start with the oldest, so a card's is tried before a gateway's, which is far longer.
+evidence:
+  - operations: [gateway_purchase, gateway_authorize]
+    reference: body.transaction.transaction_metadata.tillgate_ref
+    look:
+      - &of_card
+        read: payment_method_list_transactions
+        with: {path.payment_method_token: body.transaction.payment_method_token}
+        found_at: transaction_metadata.tillgate_ref
+        reply_as: transaction
+      - {<<: *of_card, read: gateway_list_transactions, with: {path.gateway_token: path.gateway_token}}
+  # These take no metadata of their own.
+  - operations: [gateway_general_credit, transaction_capture, transaction_credit, transaction_void]
+    look:
+      - read: payment_method_list_transactions
+        with: {path.payment_method_token: body.transaction.payment_method_token}
+        reply_as: transaction
+      - read: payment_method_list_transactions
+        with: {path.payment_method_token: original.payment_method.token}
+        reply_as: transaction
+
 # An unfinished transaction has `succeeded: false` too, so its state is looked at first.
 outcomes:
   # The state that a sync finds is the payment's, and not its own.

@@ -79,6 +79,12 @@ idempotency:
   operations: [POST /api/v1/transactions]
   valid_for: 1h
 
+# A transaction's key is its `txid`, which the list repeats. A refund or a capture leaves no record of its own.
+evidence:
+  - operations: [POST /api/v1/transactions]
+    reference: body.params.txid
+    look: [{read: GET /api/v1/transactions, with: {query.env: body.params.env}, found_at: txid}]
+
 # `{*}` keeps these rules in force where another spec names the path variable otherwise.
 outcomes:
   - operations: ["PUT /api/v1/transactions/{*}"]

@@ -160,6 +160,19 @@ idempotency:
   operations: [POST /api/v1/transactions]
   valid_for: 1h
 
+# A transaction's key is its `txid`, which the list repeats. A refund or a capture leaves no record of its own.
+evidence:
+  - operations: [POST /api/v1/transactions]
+    reference: body.params.txid
+    look: [{read: GET /api/v1/transactions, with: {query.env: body.params.env}, found_at: txid}]
+  # No source shows a field for a reference in these.
+  - operations: [POST /api/v1/wallets/transfers]
+    look: [{read: GET /api/v1/ledger/entries, with: {query.env: body.env, query.wallet_id: body.from_wallet_id}}]
+  - operations: [POST /api/v1/recurring]
+    look: [{read: GET /api/v1/recurring, with: {query.env: body.env}}]
+  - operations: [POST /api/v1/baas/standing-orders]
+    look: [{read: GET /api/v1/baas/standing-orders, with: {query.env: body.env}}]
+
 # `{*}` keeps these rules in force where another spec names the path variable otherwise.
 outcomes:
   - operations: ["PUT /api/v1/transactions/{*}"]

@@ -15,6 +15,8 @@ const FOLLOW_UPS: [(&str, &str, &str); 3] = [
     ("credit", "Credit", "Purchase Capture"),
 ];
 
+const INHERITED_METADATA: &str = "reference_transaction_metadata";
+
 impl Store {
     /// A capture, void or credit. One that is refused still leaves a failed transaction.
     pub fn follow_up(&mut self, token: &str, action: &str, body: &Fields) -> Answer {
@@ -38,6 +40,12 @@ impl Store {
             "currency_code order_id gateway_token gateway_type on_test_gateway payment_method".split(' ')
         {
             transaction[name] = original[name].clone();
+        }
+        // Spreedly repeats a charge's metadata in all that follows from it, under another name.
+        let inherited =
+            ["transaction_metadata", INHERITED_METADATA].into_iter().find_map(|name| original.get(name));
+        if let Some(metadata) = inherited {
+            transaction[INHERITED_METADATA] = metadata.clone();
         }
         self.send_to_gateway(transaction, obstacle.map_or(SUCCEEDED, Standing::failed))
     }

@@ -281,3 +281,21 @@ fn only_a_provisioned_card_has_a_network_token() {
     spreedly.send("PUT /payment_methods/pm_cached/retain.json", json!({"provision_network_token": true}));
     assert_eq!(spreedly.get(status), json!({"token_status": "ACTIVE"}));
 }
+
+#[test]
+fn a_charge_is_listed_with_its_metadata_and_its_refund_has_it_under_another_name() {
+    let (mut spreedly, metadata) = (Spreedly::default(), json!({"shelf": "maps"}));
+    let mut purchase = payment("pm_visa");
+    purchase["transaction"]["transaction_metadata"] = metadata.clone();
+    let made = spreedly.send(PURCHASE, purchase).value();
+    let credit = format!("POST /transactions/{}/credit.json", store::text(&made["transaction"], "token"));
+    assert_eq!(spreedly.attempt(&credit, dollars(1000)), "200 succeeded");
+    for owner in ["payment_methods/pm_visa", "gateways/gw_test"] {
+        let list = format!("/{owner}/transactions.json?order=desc");
+        assert_eq!(spreedly.column(&list, "transaction_metadata")[..2], [Value::Null, metadata.clone()]);
+        assert_eq!(
+            spreedly.column(&list, "reference_transaction_metadata")[..2],
+            [metadata.clone(), Value::Null]
+        );
+    }
+}
