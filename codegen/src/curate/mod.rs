@@ -28,6 +28,7 @@ use tillgate_core::schema::{Schema, View};
 pub use naming::name_operations;
 pub use paths::{bare_shape, is_version, relate};
 pub use profile::is_header_name;
+pub use stamps::stamp_length;
 pub use tools::{Argument, Tool};
 
 use crate::diagnostics::Report;

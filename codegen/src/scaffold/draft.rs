@@ -9,7 +9,7 @@ use tillgate_core::catalog::{Effect, Environment, Location, Method, Scheme};
 use super::amounts::{self, DetectedAmounts};
 use super::entry::{entry, nested_entry};
 use super::names::{READS, is_listed_in, normalized, path_words};
-use super::{keys, movements, paging};
+use super::{evidence, keys, movements, paging};
 use crate::json::visible_json;
 use crate::load::Documents;
 use crate::openapi::{Api, Operation};
@@ -29,6 +29,7 @@ pub fn manifest(name: &str, spec: &str, api: &Api, documents: &Documents) -> Str
         amounts::section(&money, api),
         movements::section(api, &money),
         paging::section(api),
+        evidence::section(api, &money),
         effects(api, &money),
         TOOLS.to_owned(),
     ];

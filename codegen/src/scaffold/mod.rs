@@ -3,6 +3,7 @@
 mod amounts;
 mod draft;
 mod entry;
+mod evidence;
 mod keys;
 mod movements;
 mod paging;

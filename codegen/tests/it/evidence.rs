@@ -174,3 +174,35 @@ fn a_rule_that_could_find_nothing_is_refused() {
         assert_has(&project.errors(), &["server.yaml:3: ", expected]);
     }
 }
+
+#[test]
+fn a_draft_suggests_in_comments_only_what_the_list_would_show() {
+    let collection = |item: &str| {
+        let reply = |schema: &str| {
+            format!("responses: {{200: {{content: {{application/json: {{schema: {schema}}}}}}}}}")
+        };
+        let item = format!("{{properties: {{id: {{}}, {item}}}}}");
+        let list = reply(&format!("{{properties: {{data: {{type: array, items: {item}}}}}}}"));
+        let body =
+            "{properties: {amount: {type: integer}, currency: {type: string}, metadata: {type: object}}}";
+        let request = format!("requestBody: {{content: {{application/json: {{schema: {body}}}}}}}");
+        format!("{{get: {{{list}}}, post: {{{request}, {}}}}}", reply(&item))
+    };
+    let (shown, hidden) = (collection("metadata: {type: object}"), collection("status: {}"));
+    let paths = format!("{{'/charges/{{id}}/refunds': {shown}, /payouts: {hidden}}}");
+    let project = Project::drafted(&spec(&paths)).unwrap();
+    let stamped = || {
+        let operations = project.catalog().operations.into_iter();
+        operations
+            .filter(|(_, op)| op.details.rules.evidence.is_some())
+            .map(|(route, _)| route)
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(stamped(), [""; 0]);
+
+    let draft = project.read("spec/server.yaml");
+    let suggestion =
+        draft[draft.find("# evidence:").unwrap()..].lines().map_while(|line| line.strip_prefix("# "));
+    project.write("spec/server.yaml", format!("{draft}\n{}\n", suggestion.collect::<Vec<_>>().join("\n")));
+    assert_eq!(stamped(), ["POST /charges/{id}/refunds"]);
+}
