@@ -3,6 +3,7 @@
 mod amounts;
 mod auth;
 mod effects;
+mod evidence;
 mod guesses;
 mod keys;
 pub mod matching;
@@ -15,6 +16,7 @@ mod profile;
 mod settings;
 mod shadows;
 mod sign_in;
+mod stamps;
 mod tools;
 
 use std::cell::OnceCell;
@@ -26,6 +28,7 @@ use tillgate_core::schema::{Schema, View};
 pub use naming::name_operations;
 pub use paths::{bare_shape, is_version, relate};
 pub use profile::is_header_name;
+pub use stamps::stamp_length;
 pub use tools::{Argument, Tool};
 
 use crate::diagnostics::Report;
@@ -111,6 +114,7 @@ pub fn curate(
     curator.apply_settings();
     curator.apply_movements();
     curator.apply_paging();
+    curator.apply_evidence();
     curator.apply_guards();
     let tools = curator.build_tools();
     curator.apply_outcomes();
