@@ -61,8 +61,9 @@ pub enum Holds {
         currency: String,
     },
     /// What `money()` gave.
-    Money,
-    Currency,
+    Money {
+        has_currency_column: bool,
+    },
     /// An amount whose unit isn't known.
     Number,
 }

@@ -1,78 +1,110 @@
-//! No sum may add one currency to another.
+//! No sum may add one currency to another, and `money()` may not call one by another's name.
 
-use std::collections::BTreeSet;
+use std::ops::Range;
 
-use super::lineage::{Lineage, Meaning, Mention};
-use super::tokens::Kind;
+use super::lineage::{Lineage, Mention};
+use super::meaning::Meaning;
 use super::{Edit, Unsound, quoted_name};
 
 /// Has each sum of amounts watched by `one_currency`, which sees the rows that the sum sees.
 pub fn checks(lineage: &Lineage<'_>, accepts: &dyn Fn(&Edit) -> bool) -> Result<Vec<Edit>, Unsound> {
-    let tokens = &lineage.tokens;
-    let named = lineage.mentions(0..tokens.all.len()).filter(|(_, meaning)| !meaning.currency_of.is_empty());
-    let named: Vec<Mention> = named.map(|(mention, _)| mention).collect();
+    let (tokens, everything) = (&lineage.tokens, 0..lineage.tokens.all.len());
+    let mut results = lineage.scopes.iter().flat_map(|scope| &scope.results);
+    if let Some((_, sum)) = results.find(|(_, meaning)| !meaning.mixed.is_empty()) {
+        return Err(Unsound::MixedCurrencies(sum.mixed.clone()));
+    }
+    let has_regard = lineage.names_currency(everything.clone());
     let mut edits = Vec::new();
-    for at in (0..tokens.all.len()).filter(|at| tokens.is_call(*at, "sum total avg")) {
+    for at in everything.clone().filter(|at| tokens.is_call(*at, "sum total avg")) {
         let (call, mut added) = (tokens.call(at), tokens.arguments(at));
         added.start += usize::from(tokens.is(added.start, "distinct all"));
-        let meaning = lineage.meaning(added.clone());
-        let currencies: BTreeSet<String> =
-            meaning.amounts.iter().flat_map(|at| lineage.amounts[*at].currencies.clone()).collect();
-        // A rate that is chosen by the currency has converted them.
-        let is_converted = tokens.level(added.clone()).any(|at| tokens.is(at, "* /"))
-            && named.iter().any(|mention| added.contains(&mention.range.start));
-        if currencies.len() < 2 || is_converted {
+        let currencies = lineage.meaning(added.clone()).currencies;
+        if currencies.len() < 2 {
             continue;
         }
-        let watch = |currency: String| Edit {
+        let watch = |pairs: &str| Edit {
             around: call.clone(),
-            before: format!(
-                "coalesce(one_currency({}, {currency}) {}, ",
-                tokens.source(added.clone()),
-                tokens.source(added.end + 1..call.end)
-            ),
+            before: format!("coalesce(one_currency({pairs}) {}, ", tokens.source(added.end + 1..call.end)),
             after: ")".to_owned(),
         };
-        let amounts = lineage.mentions(added.clone()).filter(|(_, meaning)| !meaning.amounts.is_empty());
-        let own = amounts.take(1).flat_map(|(mention, meaning)| currencies_of(lineage, &mention, &meaning));
-        let written = named.iter().map(|mention| tokens.source(mention.range.clone()).to_owned());
-        let watched = own.chain(written).map(watch).find(accepts);
-        // Where no currency is in reach of the sum, a part within it must have picked one.
-        let is_picked = |mention: &Mention| {
-            let (start, end) =
-                (mention.range.start, mention.range.end + usize::from(tokens.is(mention.range.end, ")")));
-            (tokens.is(end, "= == is") && tokens.is_kind(end + 1, &[Kind::Text]))
-                || (tokens.is_before(start, "= ==") && tokens.is_kind(start - 2, &[Kind::Text]))
+        let paired = |term: Range<usize>, currencies: Vec<String>| {
+            let pairs = currencies.into_iter().map(|it| format!("{}, {it}", tokens.source(term.clone())));
+            pairs.into_iter().find(|pair| accepts(&watch(pair)))
         };
-        match watched {
-            Some(edit) if !named.is_empty() => edits.push(edit),
-            None if named.iter().any(is_picked) => {}
+        let terms = tokens.terms(tokens.unbracketed(added.clone())).into_iter();
+        let own: Vec<String> = terms.filter_map(|term| paired(term.clone(), own_currencies(lineage, term))).collect();
+        // An amount that has left its currency behind takes that of the row which it was joined to.
+        let joined = || paired(added.clone(), currencies_in_reach(lineage, at, None, &|_| lineage.has_join));
+        match Some(own.join(", ")).filter(|own| !own.is_empty()).or_else(joined) {
+            Some(pairs) if has_regard => edits.push(watch(&pairs)),
             _ => return Err(Unsound::MixedCurrencies(currencies)),
+        }
+    }
+    for at in everything.filter(|at| tokens.is_call(*at, "money")) {
+        let [amount, label] = &tokens.split_at(tokens.arguments(at), ",")[..] else { continue };
+        let (amount, Some(code)) = (lineage.meaning(amount.clone()), lineage.meaning(label.clone()).text) else {
+            continue;
+        };
+        let label = Meaning { currencies: [code.clone()].into(), is_picked: true, ..Meaning::default() };
+        let is_wrong = lineage.are_apart(&amount, &label) || amount.currencies.len() > 1 && !has_regard;
+        if is_wrong && !amount.is_weighted {
+            return Err(Unsound::WrongCurrency { code, currencies: amount.currencies });
         }
     }
     Ok(edits)
 }
 
-/// Expressions that may give the currency of the amount that is mentioned, the surest first.
-fn currencies_of(lineage: &Lineage<'_>, mention: &Mention, meaning: &Meaning) -> Vec<String> {
-    let (written, mut found, mut columns) =
-        (lineage.tokens.source(mention.range.clone()), Vec::new(), Vec::new());
-    for amount in meaning.amounts.iter().map(|at| lineage.amounts[*at]) {
+/// Expressions that may give the currency of the first amount in `term`, the surest first.
+fn own_currencies(lineage: &Lineage<'_>, term: Range<usize>) -> Vec<String> {
+    let whole = lineage.meaning(term.clone());
+    if whole.currencies.is_empty() {
+        return Vec::new();
+    }
+    let first = lineage.mentions(term.clone()).find(|(_, it)| !it.amounts.is_disjoint(&whole.amounts));
+    let (mention, amounts) = first.map_or((None, whole.amounts), |(mention, it)| (Some(mention), it.amounts));
+    let mut found = Vec::new();
+    // In the same object, and so in the same item of a list.
+    for (amount, mention) in amounts.iter().map(|at| lineage.amounts[*at]).zip(mention.iter().cycle()) {
         let Some((currency, (key, around))) = amount.currency_keys.as_ref().zip(amount.keys.split_last())
         else {
             continue;
         };
         let beside = currency.strip_prefix(around).filter(|_| mention.keys.len() > 1);
+        let written = lineage.tokens.source(mention.range.clone()).replace("->>", "->").replace("->", "->>");
         if let Some((beside, (start, end))) = beside.zip(written.rsplit_once(key.as_str())) {
             found.push(format!("{start}{}{end}", beside.join(".").replace('\'', "''")));
         }
-        let within = currency[1..].iter().map(|key| format!(" ->> '{}'", key.replace('\'', "''")));
-        columns.push(quoted_name(&currency[0]) + &within.collect::<String>());
     }
-    let aliases =
-        lineage.aliases.iter().filter(|(_, alias)| !alias.currency_of.is_disjoint(&meaning.amounts));
-    columns.extend(aliases.map(|(name, _)| quoted_name(name)).collect::<BTreeSet<_>>());
-    found.extend(columns.iter().map(|column| format!("{}{column}", mention.qualifier)));
-    found.extend(columns);
+    let is_its = |it: &Meaning| !it.currency_of.is_disjoint(&amounts);
+    let at = mention.as_ref().map_or(term.start, |mention| mention.range.start);
+    // What a subquery adds up is checked there.
+    if lineage.scopes_at(at).len() == lineage.scopes_at(term.start).len() {
+        found.extend(currencies_in_reach(lineage, at, mention.as_ref(), &is_its));
+    }
+    found
+}
+
+/// The wanted currencies among the columns that the `SELECT` at this position reads, or those beside `mention`.
+fn currencies_in_reach(
+    lineage: &Lineage<'_>,
+    at: usize,
+    mention: Option<&Mention>,
+    is_wanted: &dyn Fn(&Meaning) -> bool,
+) -> Vec<String> {
+    let sources = lineage.scopes_at(at).into_iter().take(1).flat_map(|scope| &scope.sources);
+    let mut places = Vec::new();
+    for source in sources.filter(|source| mention.is_none_or(|mention| source.column(mention).is_some())) {
+        let qualifier = source.name.as_ref().map(|name| quoted_name(name) + ".").unwrap_or_default();
+        places.extend(source.columns.iter().map(|(name, it)| (format!("{qualifier}{}", quoted_name(name)), it)));
+    }
+    let mut found = Vec::new();
+    while !places.is_empty() {
+        for (place, meaning) in std::mem::take(&mut places) {
+            let fields = meaning.within.iter();
+            places.extend(fields.map(|(key, it)| (format!("{place} ->> '{}'", key.replace('\'', "''")), it)));
+            let is_currency = !meaning.currency_of.is_empty() && meaning.amounts.is_empty();
+            found.extend((is_currency && is_wanted(meaning)).then_some(place));
+        }
+    }
     found
 }

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::lineage::{COMPARISONS, Lineage};
+use super::lineage::Lineage;
+use super::meaning::COMPARISONS;
 use super::tokens::Kind;
 use super::{Edit, Unsound, quoted_name};
 
@@ -22,8 +23,13 @@ pub fn edits(lineage: &Lineage<'_>) -> Result<Vec<Edit>, Unsound> {
     let mut edits: Vec<Edit> = formatted.map(|at| as_decimal(tokens.call(at))).collect();
     let mentions: Vec<_> =
         lineage.mentions(everything.clone()).filter(|(_, it)| !it.amounts.is_empty()).collect();
+    // An amount that is taken from an expression's JSON, and not straight from a column's, can't be rewritten.
+    let mut taken = everything.clone().filter(|at| tokens.is(*at, "-> ->> json_extract jsonb_extract")).collect::<Vec<_>>();
+    lineage.mentions(everything.clone()).for_each(|(mention, _)| taken.retain(|at| !mention.range.contains(at)));
+    let nested = lineage.amounts.iter().find(|amount| amount.is_wide() && amount.keys.len() > 1);
     let mut used = mentions.iter().flat_map(|(_, meaning)| &meaning.amounts).map(|at| lineage.amounts[*at]);
-    let Some(wide) = used.find(|amount| amount.is_wide()) else { return Ok(edits) };
+    let (hidden, wide) = (nested.zip(taken.first()), used.find(|amount| amount.is_wide()));
+    let Some(wide) = hidden.map(|(amount, _)| *amount).or(wide) else { return Ok(edits) };
     let inexact = |range: Range<usize>| Unsound::Inexact {
         amount: wide.name(),
         expression: tokens
@@ -31,6 +37,9 @@ pub fn edits(lineage: &Lineage<'_>) -> Result<Vec<Edit>, Unsound> {
             .to_owned(),
     };
 
+    if let Some((_, at)) = hidden {
+        return Err(inexact(*at..at + 1));
+    }
     let is_amount = |range: Range<usize>| !lineage.meaning(range).amounts.is_empty();
     let calls =
         everything.clone().filter(|at| tokens.is_call(*at, EXACT) && is_amount(tokens.arguments(*at)));

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-const CLAUSES: [&str; 11] = [
+const CLAUSES: [&str; 12] = [
     "select",
+    "values",
     "from",
     "where",
     "group",
@@ -34,7 +35,7 @@ pub struct Token {
     pub span: Range<usize>,
     /// The position of the bracket that it is in.
     pub parent: Option<usize>,
-    /// For an opening bracket, the position of the one that closes it. Otherwise its own.
+    /// For an opening bracket or a `CASE`, the position of the one that closes it. Otherwise its own.
     pub end: usize,
     /// The last of [`CLAUSES`] in the same bracket.
     pub clause: &'static str,
@@ -43,12 +44,15 @@ pub struct Token {
 pub struct Tokens<'a> {
     pub sql: &'a str,
     pub all: Vec<Token>,
+    /// How deep its brackets go.
+    pub depth: usize,
 }
 
 impl<'a> Tokens<'a> {
     pub fn of(sql: &'a str) -> Self {
-        let mut tokens = Self { sql, all: Vec::new() };
+        let mut tokens = Self { sql, all: Vec::new(), depth: 0 };
         let (mut start, mut open, mut clause) = (0, Vec::<usize>::new(), "");
+        let mut cases = Vec::new();
         while start < sql.len() {
             let (kind, length) = first_token(&sql[start..]);
             let (span, at) = (start..start + length, tokens.all.len());
@@ -63,6 +67,14 @@ impl<'a> Tokens<'a> {
                 (tokens.all[opening].end, clause) = (at, tokens.all[opening].clause);
             }
             tokens.all.push(Token { kind, text, span, parent: open.last().copied(), end: at, clause });
+            if tokens.is(at, "case") {
+                cases.push(at);
+            }
+            let is_end = tokens.is(at, "end") && !tokens.is_before(at, ". case when then else");
+            if let Some(case) = cases.pop_if(|case| is_end && tokens.all[*case].parent == tokens.all[at].parent) {
+                tokens.all[case].end = at;
+            }
+            tokens.depth = tokens.depth.max(open.len() + cases.len());
             if opens {
                 open.push(at);
                 clause = "";
@@ -90,7 +102,34 @@ impl<'a> Tokens<'a> {
     }
 
     pub fn is_call(&self, at: usize, functions: &str) -> bool {
-        self.is(at, functions) && self.is(at + 1, "(")
+        self.is_name(at) && self.is(at + 1, "(") && functions.split(' ').any(|name| name == self.all[at].text)
+    }
+
+    pub fn is_subquery(&self, at: usize) -> bool {
+        self.is(at, "(") && self.is(at + 1, "select with values")
+    }
+
+    /// What is in the bracket or the `CASE` at `at`.
+    pub fn inside(&self, at: usize) -> Range<usize> {
+        at + 1..(self.after(at) - 1).max(at + 1)
+    }
+
+    pub fn unbracketed(&self, range: Range<usize>) -> Range<usize> {
+        let is_whole = self.is(range.start, "(") && self.after(range.start) == range.end;
+        if is_whole && !self.is_subquery(range.start) { self.unbracketed(self.inside(range.start)) } else { range }
+    }
+
+    /// What follows this one of [`CLAUSES`] in `range`.
+    pub fn clause(&self, range: Range<usize>, word: &str) -> Range<usize> {
+        let is_in = |at: &usize| self.all[*at].clause == word;
+        let Some(start) = self.level(range.clone()).find(is_in) else { return 0..0 };
+        start + 1..self.level(start..range.end).find(|at| !is_in(at)).unwrap_or(range.end)
+    }
+
+    /// What an expression adds or subtracts, without the signs between.
+    pub fn terms(&self, range: Range<usize>) -> Vec<Range<usize>> {
+        let follows_value = |at: usize| self.is_before(at, ")") || !self.is_kind(at - 1, &[Kind::Symbol]);
+        self.split(range.clone(), |at| at > range.start && self.is(at, "+ -") && follows_value(at))
     }
 
     /// The position after a token, or after all of a bracket.
@@ -100,7 +139,7 @@ impl<'a> Tokens<'a> {
 
     /// What is in the brackets of the call at `at`.
     pub fn arguments(&self, at: usize) -> Range<usize> {
-        at + 2..self.after(at + 1) - 1
+        self.inside(at + 1)
     }
 
     /// The call at `at`, with its `FILTER` and `OVER`.
@@ -118,8 +157,12 @@ impl<'a> Tokens<'a> {
             .take_while(move |at| *at < range.end)
     }
 
-    pub fn split_at_commas(&self, range: Range<usize>) -> Vec<Range<usize>> {
-        let ends = self.level(range.clone()).filter(|at| self.is(*at, ",")).chain([range.end]);
+    pub fn split_at(&self, range: Range<usize>, words: &str) -> Vec<Range<usize>> {
+        self.split(range, |at| self.is(at, words))
+    }
+
+    fn split(&self, range: Range<usize>, is_between: impl Fn(usize) -> bool) -> Vec<Range<usize>> {
+        let ends = self.level(range.clone()).filter(|at| is_between(*at)).chain([range.end]);
         ends.scan(range.start, |start, end| Some(std::mem::replace(start, end + 1)..end)).collect()
     }
 

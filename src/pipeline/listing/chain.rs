@@ -17,6 +17,7 @@ pub struct Chain {
     followed: HashSet<Digest>,
     empty_pages: usize,
     last_keys: Vec<u64>,
+    has_promised_more: bool,
 }
 
 pub async fn walk(listing: &Arc<Listing>, start: Position, mut page: Page) -> Walked {
@@ -33,7 +34,7 @@ pub async fn walk(listing: &Arc<Listing>, start: Position, mut page: Page) -> Wa
 
 impl Chain {
     pub fn new(position: Position) -> Self {
-        Self { position, followed: HashSet::new(), empty_pages: 0, last_keys: Vec::new() }
+        Self { position, followed: HashSet::new(), empty_pages: 0, last_keys: Vec::new(), has_promised_more: false }
     }
 
     /// Moves past `page`, and says whether there is another.
@@ -51,6 +52,8 @@ impl Chain {
                 way
             }
             _ if page.more == Some(true) => return Err(Shortfall::Stalled),
+            // More was promised, and this has neither items nor word that they have ended.
+            _ if self.has_promised_more && page.keys.is_empty() => return Err(Shortfall::Stalled),
             _ if matches!(onward, Onward::LastItem { .. }) && !page.keys.is_empty() => {
                 return Err(Shortfall::UnknownPaging);
             }
@@ -66,7 +69,7 @@ impl Chain {
                 };
             }
         };
-        self.last_keys = page.keys;
+        (self.last_keys, self.has_promised_more) = (page.keys, page.more == Some(true));
         self.followed.insert(Digest::of(&[&way])).then_some(true).ok_or(Shortfall::Stalled)
     }
 }

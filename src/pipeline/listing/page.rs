@@ -51,10 +51,11 @@ impl Listing {
         };
         let place = self.items_place(&body);
         let items = match place.get(&body) {
-            Some(Value::Array(items)) => items,
+            Some(Value::Array(items)) if !(items.is_empty() && has_error(&body)) => items,
             Some(record) if place.is_empty() && record.is_object() => std::slice::from_ref(record),
-            // Some platforms leave an empty list out. Another list in its place is a reply that isn't understood.
-            None if lists_in(&body).is_empty() && !has_error(&body) => &[],
+            // Some platforms write an empty list as null, or leave it out. Another list or an excuse is no empty list.
+            Some(Value::Null) if !place.is_empty() && !has_error(&body) => &[],
+            None if lists_in(&body).is_empty() && !has_error(&body) && !has_excuse(&body) => &[],
             _ => return Err(Shortfall::NotAList),
         };
         let at =
@@ -174,8 +175,13 @@ fn lists_in(body: &Value) -> Vec<FieldPath> {
 }
 
 fn has_error(body: &Value) -> bool {
-    !body.is_object()
-        || ["error", "errors", "message"].iter().any(|name| body.get(name).is_some_and(|it| !is_blank(it)))
+    ["error", "errors"].iter().filter_map(|name| body.get(name)).any(|it| !is_blank(it) && *it != false && *it != 0)
+        || ["success", "ok", "status"].iter().any(|name| body[name] == false || body[name] == "error")
+}
+
+fn has_excuse(body: &Value) -> bool {
+    let is_excuse = |name: &str| ["error", "message", "detail", "fault"].iter().any(|word| name.to_lowercase().contains(word));
+    body.as_object().is_none_or(|fields| fields.iter().any(|(name, field)| is_excuse(name) && !is_blank(field)))
 }
 
 fn sign_of_more(reply: &Reply, body: &Value, items: &FieldPath) -> Option<String> {

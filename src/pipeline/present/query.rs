@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 use tillgate_core::text::shorten;
 
 use super::bound::shrunk;
-use crate::guard::sql::Unsound;
+use crate::guard::sql::{MAX_DEPTH, Unsound};
 use crate::model::table::AmountColumn;
 use crate::model::{Halt, Outcome, OutcomeKind};
 use crate::pipeline::Context;
@@ -167,11 +167,10 @@ pub fn unanswered(sources: &[Source], unanswered: Unanswered) -> Outcome {
         Unanswered::Sql(error) => error,
     };
     let columns = sources.iter().map(|Source { view, .. }| {
-        format!(
-            "`{}` has: {}.",
-            view.name,
-            shorten(&view.column_names().join(", "), MAX_NAMES_BYTES / sources.len())
-        )
+        match view.column_names().join(", ") {
+            names if names.is_empty() => format!("`{}` is empty.", view.name),
+            names => format!("`{}` has: {}.", view.name, shorten(&names, MAX_NAMES_BYTES / sources.len())),
+        }
     });
     Outcome::new(OutcomeKind::Refused).saying(match error {
         SqlError::Mistake(text) => format!("The SQL has a mistake: {}. {}", shorten(&text, 300), columns.collect::<Vec<_>>().join(" ")),
@@ -185,6 +184,14 @@ pub fn unanswered(sources: &[Source], unanswered: Unanswered) -> Outcome {
             "This would add up different currencies ({}). GROUP BY the currency, or pick one with WHERE.",
             shorten(&Vec::from_iter(codes).join(", "), 200)
         ),
+        SqlError::Unsound(Unsound::WrongCurrency { code, currencies }) => format!(
+            "money() would show amounts in {} as {}. Give it their currency's column.",
+            shorten(&Vec::from_iter(currencies).join(", "), 200),
+            shorten(&code, 20)
+        ),
+        SqlError::Unsound(Unsound::TooDeep) => {
+            format!("The SQL may have {MAX_DEPTH} levels of brackets, and as many WITH queries.")
+        }
         SqlError::Unsound(Unsound::Inexact { amount, expression }) => format!(
             "`{amount}` has amounts that are too large or too fine for an integer, and `{}` would round them. They can be \
              compared, sorted, and given to sum, min, max and money. For a difference, select both sums, with FILTER (WHERE …).",

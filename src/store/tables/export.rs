@@ -34,7 +34,7 @@ pub enum ExportError {
     #[error("There is no folder for exports. Set {0}.")]
     NoFolder(String),
     #[error(
-        "`{0}` is in minor units of several currencies. Select its currency too, or use money(n, currency)."
+        "`{0}` is in minor units, and nothing says of which currency. Select its currency too, or use money(n, currency)."
     )]
     NoCurrency(String),
     #[error("The export would be over {} GiB.", MAX_FILE_BYTES >> 30)]
@@ -93,7 +93,7 @@ impl Export {
         for (column, value) in columns.iter().zip(&row) {
             let (cell, currency) = self.cell(column, value, &row)?;
             cells.push(cell);
-            cells.extend(needs_currency(column, columns).then(|| text_cell(&currency).into_owned()));
+            cells.extend(needs_currency(column).then(|| text_cell(&currency).into_owned()));
         }
         self.rows += 1;
         self.write(cells)
@@ -124,7 +124,7 @@ impl Export {
 
     fn write_heading(&mut self, columns: &[AnswerColumn]) -> Result<(), ExportError> {
         let names = columns.iter().flat_map(|column| {
-            let currency = needs_currency(column, columns).then(|| format!("{} currency", column.name));
+            let currency = needs_currency(column).then(|| format!("{} currency", column.name));
             [Some(column.name.clone()), currency]
         });
         self.write(names.flatten().map(|name| text_cell(&name).into_owned()).collect())
@@ -155,13 +155,13 @@ impl Export {
                     .filter(|it| it.as_object().is_some_and(|it| it.len() <= 2));
                 object.and_then(|object| self.in_major_units(&object[amount], object[currency].as_str()?))
             }
-            Holds::Money => {
+            Holds::Money { .. } => {
                 let parts =
                     text.split_once(' ').filter(|(number, code)| is_number(number) && !code.contains(' '));
                 parts.map(|(number, code)| (number.to_owned(), code.to_owned()))
             }
             Holds::Number if is_number(&text) => Some((text.clone(), String::new())),
-            Holds::Number | Holds::Currency | Holds::Other => None,
+            Holds::Number | Holds::Other => None,
         };
         Ok(match amount {
             Some((number, code)) if loses_digits(&number) => (format!("'{number}"), code),
@@ -173,17 +173,19 @@ impl Export {
 
     /// Where the currency's decimal places aren't known, the cell is text that says so.
     fn in_major_units(&self, minor: &Value, code: &str) -> Option<(String, String)> {
-        let (minor, code) = (Decimal::from_json(minor)?, code.to_uppercase());
+        // An average has more digits than a spreadsheet keeps.
+        let float = minor.as_f64().filter(|_| minor.is_f64()).and_then(|it| format!("{it:.2}").parse::<Decimal>().ok());
+        let (minor, code) = (float.map(|it| it.trimmed()).or_else(|| Decimal::from_json(minor))?, code.to_uppercase());
         let major =
             lock(&self.scales).get(&code).copied().flatten().map(|scale| minor.shift_down(scale).to_string());
         Some((major.unwrap_or_else(|| format!("minor units: {minor}")), code))
     }
 }
 
-fn needs_currency(column: &AnswerColumn, all: &[AnswerColumn]) -> bool {
+fn needs_currency(column: &AnswerColumn) -> bool {
     match column.holds {
         Holds::Amount(CurrencyOf::Always(_)) | Holds::MoneyObject { .. } => true,
-        Holds::Money => all.iter().all(|other| other.holds != Holds::Currency),
+        Holds::Money { has_currency_column } => !has_currency_column,
         _ => false,
     }
 }
@@ -193,7 +195,7 @@ fn loses_digits(number: &str) -> bool {
     significant.bytes().filter(u8::is_ascii_digit).count() > SPREADSHEET_DIGITS
 }
 
-/// Text that a spreadsheet would run as a formula, or change into a number, gets an apostrophe before it.
+/// Text that a spreadsheet would run as a formula, or change into a number or a date, gets an apostrophe before it.
 pub fn text_cell(text: &str) -> Cow<'_, str> {
     let is_formula = text.starts_with(['\t', '\r', '\n'])
         || text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
@@ -203,5 +205,7 @@ pub fn text_cell(text: &str) -> Cow<'_, str> {
         text.parse::<Decimal>().is_ok()
             && (has_leading_zero || text.contains(['e', 'E']) || text.len() > SPREADSHEET_DIGITS)
     };
-    if is_formula || is_changed() { format!("'{text}").into() } else { text.into() }
+    let is_digits = |part: &str, most| (1..=most).contains(&part.len()) && part.bytes().all(|it| it.is_ascii_digit());
+    let is_like_a_date = text.split_once(['-', '/']).is_some_and(|(day, rest)| is_digits(day, 2) && is_digits(rest, 4));
+    if is_formula || is_like_a_date || is_changed() { format!("'{text}").into() } else { text.into() }
 }

@@ -29,7 +29,7 @@ pub fn define(connection: &Connection, scale: impl Fn(&str) -> Option<u32> + Sen
         ))
     })?;
     connection.create_window_function("exact_sum", 1, flags, ExactSum)?;
-    connection.create_window_function("one_currency", 2, flags, OneCurrency)?;
+    connection.create_window_function("one_currency", -1, flags, OneCurrency)?;
     connection.create_collation("decimal", compare)
 }
 
@@ -86,18 +86,19 @@ impl WindowAggregate<Sum, Option<String>> for ExactSum {
     }
 }
 
-/// Null, unless amounts other than zero come with different currencies: that is an error.
+/// Takes pairs of an amount and its currency. Null, unless amounts other than zero come with different currencies: that is an error.
 struct OneCurrency;
 
 type Counts = BTreeMap<String, i64>;
 
 impl OneCurrency {
     fn count(call: &Context<'_>, counts: &mut Counts, change: i64) -> Result<()> {
-        let is_nothing = matches!(
-            call.get_raw(0),
-            ValueRef::Null | ValueRef::Integer(0) | ValueRef::Real(0.0) | ValueRef::Text(b"0")
-        );
-        if let Some(code) = call.get_raw(1).as_str().ok().filter(|_| !is_nothing) {
+        for pair in 0..call.len() / 2 {
+            let is_nothing = matches!(
+                call.get_raw(2 * pair),
+                ValueRef::Null | ValueRef::Integer(0) | ValueRef::Real(0.0) | ValueRef::Text(b"0")
+            );
+            let Some(code) = call.get_raw(2 * pair + 1).as_str().ok().filter(|_| !is_nothing) else { continue };
             match counts.iter_mut().find(|(known, _)| known.eq_ignore_ascii_case(code)) {
                 Some((_, count)) => *count += change,
                 None => counts.extend([(code.to_uppercase(), change)]),

@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use super::functions::MIXED;
 use super::{MAX_COLUMNS, Table, Workspace};
-use crate::guard::sql::{Unsound, plan, quoted_name};
+use crate::guard::sql::{self, Unsound, names_asked_of, plan, quoted_name};
 use crate::model::lock;
 use crate::model::table::{AnswerColumn, Columns, Row};
 
@@ -70,8 +70,12 @@ impl View {
             let names = std::iter::once(name.clone()).chain((2..).map(|number| format!("{name}_{number}")));
             let unique = names.into_iter().find(|name| taken.insert(name.to_lowercase())).unwrap_or_default();
             // Some platforms write no amount as empty text, which SQLite would sort above every number.
-            let is_amount = stored.amounts.iter().any(|amount| amount.keys == [name.as_str()]);
-            columns.push((unique, if is_amount { format!("nullif(c{at}, '')") } else { format!("c{at}") }));
+            let value = match stored.amounts.iter().find(|amount| amount.keys == [name.as_str()]) {
+                Some(amount) if amount.is_wide() => format!("CAST(nullif(c{at}, '') AS TEXT) COLLATE decimal"),
+                Some(_) => format!("nullif(c{at}, '')"),
+                None => format!("c{at}"),
+            };
+            columns.push((unique, value));
         }
         let absent = self.declared.iter().take(MAX_COLUMNS).filter(|name| taken.insert(name.to_lowercase()));
         columns.extend(absent.map(|name| (name.clone(), "NULL".to_owned())));
@@ -113,7 +117,12 @@ impl Workspace {
         let stored: Vec<Columns> = views.iter().map(|view| view.table.columns()).collect();
         let answer = open(&mut connection, views, &stored, sql).and_then(|names| {
             let accepts = |sql: &str| !must_stop() && connection.prepare(sql).is_ok();
-            let plan = plan(sql, &stored, names, &accepts);
+            let tables = views.iter().zip(&stored).map(|(view, stored)| sql::Table {
+                columns: view.columns(stored).into_iter().map(|(name, _)| name).collect(),
+                name: &view.name,
+                stored,
+            });
+            let plan = plan(sql, &tables.collect::<Vec<_>>(), names, &accepts);
             let plan =
                 plan.map_err(
                     |unsound| if must_stop() { SqlError::Interrupted } else { SqlError::Unsound(unsound) },
@@ -137,6 +146,10 @@ fn open(
     stored: &[Columns],
     sql: &str,
 ) -> Result<Vec<String>, SqlError> {
+    let is_known = |name: &String| stored.iter().flat_map(|it| &it.names).any(|own| own.eq_ignore_ascii_case(name));
+    for (view, _) in views.iter_mut().zip(stored).filter(|(_, stored)| stored.names.is_empty()) {
+        view.declared.extend(names_asked_of(sql, &view.name).into_iter().filter(is_known));
+    }
     loop {
         confine(connection, None)?;
         views.iter().zip(stored).try_for_each(|(view, stored)| view.create(connection, stored))?;
@@ -153,6 +166,7 @@ fn open(
         // An empty list can't show its columns, so it has any that are asked of it.
         let SqlError::Mistake(text) = &error else { return Err(error) };
         let missing = text.strip_prefix("no such column: ").and_then(|name| name.rsplit('.').next());
+        let missing = missing.or_else(|| text.strip_prefix("cannot join using column ")?.split(" - ").next());
         let missing =
             missing.map(|name| name.split('"').nth(1).unwrap_or(name).to_owned()).unwrap_or_default();
         let lacks = |view: &View| {

@@ -177,11 +177,10 @@ impl<W: Wire> Client<W> {
     /// Sends a request without waiting. [`Self::reply`] takes its id.
     pub fn send(&mut self, method: &str, mut params: Value) -> u64 {
         if self.launch.era == Era::Stateless {
-            params["_meta"] = json!({
-                "io.modelcontextprotocol/protocolVersion": "2026-07-28",
-                "io.modelcontextprotocol/clientCapabilities": self.launch.capabilities,
-                "io.modelcontextprotocol/clientInfo": info(),
-            });
+            let meta = &mut params["_meta"];
+            meta["io.modelcontextprotocol/protocolVersion"] = "2026-07-28".into();
+            meta["io.modelcontextprotocol/clientCapabilities"] = self.launch.capabilities.clone();
+            meta["io.modelcontextprotocol/clientInfo"] = info();
         }
         self.last_id += 1;
         self.write(json!({"jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params}));

@@ -9,7 +9,7 @@ use super::generated::DEFINITION;
 use super::{ADMINISTRATION, ALL_FLAGS, PURCHASE, TOKENIZATION, TRANSACTIONS, connect};
 use crate::wire::accepted_arguments;
 
-const CATALOG_TOOLS: usize = 5;
+const CATALOG_TOOLS: usize = 6;
 
 #[test]
 fn each_flag_adds_its_tools_and_the_list_stays_small() {

@@ -75,6 +75,7 @@ fn paging(outcome: &mut Outcome) {
         Some(cursor) => {
             outcome.set("next_cursor", plain(&cursor));
             outcome.say("There may be older rows: repeat the call with next_cursor as `cursor`.");
+            outcome.say("For a count or a total of all pages, use surelle_query.");
         }
         None => {}
     }

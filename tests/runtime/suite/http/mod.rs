@@ -4,7 +4,7 @@ mod access;
 mod calls;
 mod code;
 #[cfg(feature = "team")]
-mod issuer;
+pub mod issuer;
 mod limits;
 #[cfg(feature = "team")]
 mod oauth;

@@ -28,6 +28,21 @@ fn amounts_are_in_major_units_beside_their_currency() {
         ),
         ("SELECT * FROM r", "id,price,price currency|x,-0.05,EUR|"),
         ("SELECT price ->> 'amount' a FROM r", "a,a currency|-0.05,EUR|"),
+        ("SELECT price p FROM r", "p,p currency|-0.05,EUR|"),
+        ("SELECT sum(amount) n FROM c WHERE currency = 'usd'", "n,n currency|129.50,USD|"),
+        (
+            "SELECT currency, sum(amount) * -1 a, sum(amount) / count(*) b, avg(amount) c FROM c WHERE currency = 'usd'",
+            "currency,a,b,c|usd,-129.50,43.16,43.1667|",
+        ),
+        ("SELECT * FROM (SELECT currency, count(*) amount FROM c GROUP BY 1)", "currency,amount|jpy,1|usd,3|"),
+        (
+            "SELECT currency, money(price ->> 'amount', price ->> 'currency') p FROM c, r LIMIT 1",
+            "currency,p,p currency|usd,-0.05,EUR|",
+        ),
+        (
+            "SELECT a.amount, a.currency, b.amount, b.currency FROM c a, c b WHERE a.id = 'a' AND b.id = 'c'",
+            "amount,currency,amount,currency|9.00,usd,500,jpy|",
+        ),
         ("SELECT id, currency FROM c WHERE 0", "id,currency|"),
     ] {
         assert_eq!(exported(&mut books, sql), file, "{sql}");
@@ -38,9 +53,9 @@ fn amounts_are_in_major_units_beside_their_currency() {
 
 #[test]
 fn text_stays_text() {
-    let notes = ["=1+1", " @SUM(A1)", "-2", "00123", "12345678901234567", "1E5", "Zoë, \"Z\"", "42"];
+    let notes = ["=1+1", " @SUM(A1)", "-2", "00123", "12345678901234567", "1E5", "Zoë, \"Z\"", "42", "3/4"];
     let mut books = Books::of(notes.map(|note| json!({"id": note})).into_iter().collect::<Value>());
-    let file = "'=id|'=1+1|' @SUM(A1)|'-2|'00123|'12345678901234567|'1E5|\"Zoë, \"\"Z\"\"\"|42|";
+    let file = "'=id|'=1+1|' @SUM(A1)|'-2|'00123|'12345678901234567|'1E5|\"Zoë, \"\"Z\"\"\"|42|'3/4|";
     assert_eq!(exported(&mut books, "SELECT id AS \"=id\" FROM c"), file);
 }
 

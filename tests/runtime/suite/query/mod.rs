@@ -3,6 +3,7 @@
 mod export;
 mod paging;
 mod platform;
+mod slow;
 mod sql;
 mod tables;
 

@@ -11,6 +11,7 @@ use super::launch;
 use super::platform::{EPOCH, Entry, List, STYLES, Trouble};
 
 const CASES: u64 = 40;
+const LONG: u64 = 400;
 
 fn ids_in(route: &str) -> Value {
     json!({"tables": {"t": {"operation_id": route}}, "sql": "SELECT n FROM t", "fresh": true})
@@ -22,13 +23,34 @@ fn serving(list: List) -> (Sandbox, Arc<Mutex<List>>) {
     (Sandbox::start(move |request: &Request| served.lock().unwrap().answer(request)).unwrap(), list)
 }
 
-/// How many of the answers were complete. Each of those is checked.
+/// Each page costs a request, so a list is only as long as its style needs: to be cut into slices, to fill every lane,
+/// or to be followed a few times. `.ci/long/queries.sh` makes them all long.
+fn longest_list(style: &str) -> u64 {
+    match style {
+        _ if std::env::var_os("TILLGATE_LONG_LISTS").is_some() => LONG,
+        "GET /last-item" | "GET /cursor" => LONG,
+        _ if style.contains("offset") || style.contains("page") => 100,
+        _ => 20,
+    }
+}
+
+/// How many of the answers were complete. Each style has a server of its own, since one that has met a 429 stays slow.
 fn complete_answers(trouble: Trouble, styles: &[&str]) -> u64 {
-    let (platform, list) = serving(List::new(0, trouble));
+    std::thread::scope(|scope| {
+        let seeds = |first: usize| (first..).step_by(styles.len()).take(CASES as usize);
+        let runs = styles.iter().enumerate();
+        let runs: Vec<_> = runs.map(|(at, style)| scope.spawn(move || checked(trouble, style, seeds(at)))).collect();
+        runs.into_iter().map(|run| run.join().unwrap()).sum()
+    })
+}
+
+/// Checks each complete answer, and counts them.
+fn checked(trouble: Trouble, style: &str, seeds: impl Iterator<Item = usize>) -> u64 {
+    let (platform, list) = serving(List::new(0, trouble, LONG));
     let mut client = launch(&platform).env("LEDGER_RETRY_COUNT", "0").start();
     let mut complete = 0;
-    for (seed, style) in (0..CASES).flat_map(|_| styles).enumerate() {
-        *list.lock().unwrap() = List::new(seed as u64, trouble);
+    for seed in seeds {
+        *list.lock().unwrap() = List::new(seed as u64, trouble, longest_list(style));
         let before: BTreeSet<u64> = list.lock().unwrap().entries.iter().map(|entry| entry.id).collect();
         let answer = client.call("ledger_query", ids_in(style));
         if answer["complete"] != true {
@@ -73,7 +95,7 @@ fn errors_and_stalls_never_look_whole() {
 
 #[test]
 fn slices_keep_the_platforms_order_and_the_callers_period_and_waste_little() {
-    let mut list = List::new(1, Trouble::None);
+    let mut list = List::new(1, Trouble::None, LONG);
     (list.entries, list.most) =
         ((0..3_000).rev().map(|id| Entry { id, created: EPOCH + id * 60 }).collect(), 7);
     let (platform, _) = serving(list);
@@ -114,6 +136,25 @@ fn paging_that_is_not_declared_is_not_complete() {
 }
 
 #[test]
+fn a_later_page_without_items_is_the_end_only_if_nothing_went_wrong() {
+    for (route, last, is_complete) in [
+        ("GET /cursor", json!({}), true),
+        ("GET /cursor", json!({"data": null, "message": "OK"}), true),
+        ("GET /cursor", json!({"data": [], "error": false}), true),
+        ("GET /cursor", json!({"data": [], "errors": ["timeout"]}), false),
+        ("GET /cursor", json!({"detail": "Try later"}), false),
+        ("GET /cursor", json!({"success": false}), false),
+        ("GET /last-item", json!({"state": "maintenance"}), false),
+    ] {
+        let first = json!({"data": [{"id": "a", "n": 1}], "has_more": true, "meta": {"next": "a"}});
+        let mut pages = [first, last.clone()].into_iter();
+        let platform = Sandbox::start(move |_: &Request| Response::json(200, &pages.next().unwrap())).unwrap();
+        let answer = launch(&platform).start().expect("ok", "ledger_query", ids_in(route));
+        assert_eq!((&answer["complete"], &answer["rows"]), (&json!(is_complete), &json!([[1]])), "{last}");
+    }
+}
+
+#[test]
 fn a_link_to_another_origin_is_not_followed() {
     let elsewhere = Sandbox::start(|_: &Request| Response::json(200, &json!({"data": []}))).unwrap();
     let page = json!({"data": [{"id": "a", "n": 1}], "links": [{"rel": "next", "href": format!("{}/link", elsewhere.url())}]});
@@ -128,7 +169,7 @@ fn a_link_to_another_origin_is_not_followed() {
 
 #[test]
 fn requests_keep_to_the_rate_outlast_refusals_and_report_progress() {
-    let mut list = List::new(1, Trouble::None);
+    let mut list = List::new(1, Trouble::None, LONG);
     (list.entries, list.most) = ((0..140).map(|id| Entry { id, created: EPOCH }).collect(), 7);
     let mut count = 0;
     let platform = Sandbox::start(move |request: &Request| {
@@ -151,7 +192,7 @@ fn requests_keep_to_the_rate_outlast_refusals_and_report_progress() {
 
 #[test]
 fn a_time_filter_takes_iso_dates_in_a_plain_read() {
-    let (platform, _) = serving(List::new(0, Trouble::IgnoresFilter));
+    let (platform, _) = serving(List::new(0, Trouble::IgnoresFilter, LONG));
     let mut client = launch(&platform).start();
     for (route, query, name, sent) in [
         ("GET /last-item", json!({"created": {"gte": "2026-12-01"}}), "created[gte]", "1796083200"),

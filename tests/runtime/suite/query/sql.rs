@@ -1,6 +1,6 @@
 //! Exact amounts, currencies kept apart, and nothing but its own tables.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{Books, charges};
 
@@ -57,6 +57,87 @@ fn a_sum_across_currencies_is_refused_however_it_is_written() {
     ] {
         assert_eq!(books.rows(sql), rows, "{sql}");
     }
+}
+
+fn refunds() -> Value {
+    json!([
+        {"id": "r1", "charge": "a", "amount": 100, "currency": "usd"},
+        {"id": "r2", "charge": "c", "amount": 50, "currency": "jpy"},
+    ])
+}
+
+#[test]
+fn currencies_are_followed_through_conditions_subqueries_and_joins() {
+    let mut books = Books::with(charges(), refunds());
+    for sql in [
+        "SELECT sum(amount * (customer != 'bob')) FROM c",
+        "SELECT sum(amount * (currency != 'eur')) FROM c",
+        "SELECT sum(CASE WHEN currency = 'jpy' THEN amount ELSE amount / 100.0 END) FROM c",
+        "SELECT sum(amount) FROM (SELECT amount FROM c WHERE currency = 'usd' OR currency = 'jpy')",
+        "SELECT sum(amount) FROM (SELECT amount, 'usd' currency FROM c)",
+        "SELECT sum(n) FROM (SELECT amount n FROM c WHERE currency = 'usd' UNION ALL SELECT amount FROM r WHERE currency = 'jpy')",
+        "SELECT (SELECT sum(amount) FROM c WHERE currency = 'usd') - (SELECT sum(amount) FROM r WHERE currency = 'jpy')",
+        "SELECT sum(amount) FILTER (WHERE currency = 'usd') + sum(amount) FILTER (WHERE currency = 'jpy') FROM c",
+        "SELECT c.currency, sum(c.amount - r.amount) FROM c JOIN r ON r.id = 'r2' GROUP BY 1",
+        "SELECT sum(b.amount) FROM c a, c b WHERE a.currency = 'usd'",
+        "WITH t(a, b, n, k) AS MATERIALIZED (SELECT * FROM r) SELECT \"sum\"(n) FROM t",
+        "WITH u AS (SELECT n FROM t), t(n) AS (SELECT amount FROM c) SELECT sum(n) FROM u",
+    ] {
+        books.refuses(sql, "different currencies");
+    }
+    books.refuses("SELECT money(sum(amount), 'usd') FROM c WHERE currency = 'jpy'", "in JPY as USD");
+    for (sql, rows) in [
+        ("SELECT money(sum(amount), 'USD') FROM (SELECT amount FROM c WHERE currency IN ('usd'))", json!([["129.50 USD"]])),
+        ("SELECT sum(NOT fee), round(avg(fee * 300 / amount), 1) FROM c", json!([[3, 2.5]])),
+        ("SELECT sum(amount) FROM (SELECT count(*) amount FROM c GROUP BY currency)", json!([[4]])),
+        ("SELECT sum(amount * CASE currency WHEN 'usd' THEN 150 ELSE 100 END) FROM c", json!([[1_992_500]])),
+        ("WITH fx(k, n) AS (VALUES ('usd', 3), ('jpy', 2)) SELECT sum(amount * n) FROM c JOIN fx ON k = currency", json!([[39_850]])),
+    ] {
+        assert_eq!(books.rows(sql), rows, "{sql}");
+    }
+    books.refuses(&format!("SELECT {}1{}", "(".repeat(90), ")".repeat(90)), "levels of brackets");
+}
+
+#[test]
+fn net_is_charges_less_refunds_however_it_is_asked_and_with_no_refunds() {
+    for (refunds, net) in [(refunds(), json!([["jpy", 450], ["usd", 12850]])), (json!([]), json!([["jpy", 500], ["usd", 12950]]))] {
+        let mut books = Books::with(charges(), refunds);
+        for sql in [
+            "SELECT currency, sum(amount) FROM (SELECT currency, amount FROM c UNION ALL SELECT currency, -amount FROM r) GROUP BY 1",
+            "SELECT currency, sum(amount) - (SELECT coalesce(sum(amount), 0) FROM r WHERE r.currency = c.currency) FROM c GROUP BY 1",
+            "SELECT currency, sum(amount - coalesce((SELECT sum(amount) FROM r WHERE charge = c.id), 0)) FROM c GROUP BY 1",
+            "SELECT currency, sum(c.amount - coalesce(r.amount, 0) * (r.charge IS c.id)) FROM c LEFT JOIN r USING (currency) GROUP BY 1",
+            "WITH x AS (SELECT charge, sum(amount) back FROM r GROUP BY charge) \
+             SELECT currency, sum(amount) - coalesce(sum(back), 0) FROM c LEFT JOIN x ON charge = id GROUP BY 1",
+        ] {
+            assert_eq!(books.rows(sql), net, "{sql}");
+        }
+    }
+}
+
+#[test]
+fn a_column_is_not_judged_by_its_namesake_in_another_table() {
+    let mut books = Books::with(
+        json!([{"amount": 900, "currency": "usd"}]),
+        json!([{"amount": "99000000000000000000", "currency": "ETH"}, {"amount": "100000000000000000001", "currency": "ETH"}]),
+    );
+    assert_eq!(books.rows("SELECT sum(amount) - 1 FROM c"), json!([[899]]));
+    assert_eq!(books.rows("SELECT * FROM r ORDER BY 1 DESC LIMIT 1"), json!([["100000000000000000001", "ETH"]]));
+}
+
+#[test]
+fn a_money_object_is_followed_through_expressions() {
+    let money = |amount, currency| json!({"amount": amount, "currency": currency});
+    let mut books = Books::of(json!([
+        {"price": money(900, "usd"), "settled": money(800, "eur")},
+        {"price": money(700, "eur"), "settled": money(700, "eur")},
+    ]));
+    for sum in ["sum((price) ->> 'amount')", "sum(jsonb_extract(coalesce(price, settled), '$.amount'))"] {
+        books.refuses(&format!("SELECT {sum} FROM c"), "different currencies");
+    }
+    let both = "SELECT sum(price ->> 'amount' + settled ->> 'amount') FROM c GROUP BY price ->> 'currency'";
+    books.refuses(both, "different currencies");
+    assert_eq!(books.rows("SELECT sum(p ->> 'amount') FROM (SELECT settled p FROM c)"), json!([[1500]]));
 }
 
 #[test]
@@ -131,8 +212,8 @@ fn a_column_that_is_only_partly_in_minor_units_is_refused() {
 #[test]
 fn what_passed_through_a_float_is_named() {
     let sql = "WITH u AS (SELECT avg(amount) mean, sum(amount) s, max(rate) r FROM c WHERE currency = 'usd') \
-               SELECT s, money(mean, 'usd') a, printf('%.2f', s / 100.0) b, CAST(r AS INTEGER) c, money(s, 'usd') d FROM u";
-    assert_eq!(Books::of(charges()).ask(json!({"sql": sql}))["approximate"], json!(["a", "b", "c"]));
+               SELECT s, money(mean, 'usd') a, printf('%.2f', s / 100.0) b, CAST(r AS INTEGER) c, money(s, 'usd') d, s / 100 e FROM u";
+    assert_eq!(Books::of(charges()).ask(json!({"sql": sql}))["approximate"], json!(["a", "b", "c", "e"]));
 }
 
 #[test]

@@ -60,3 +60,24 @@ fn policy_applies_and_each_read_has_its_audit_line() {
     denied.expect("refused", "ledger_query", json!({"tables": {"c": "GET /whole"}}));
     assert!(books.platform.take_received().is_empty());
 }
+
+#[cfg(feature = "team")]
+#[test]
+fn callers_share_no_table_and_no_folder_of_exports() {
+    use crate::http::issuer::{Issuer, Key};
+
+    let (books, key) = (Books::of(charges()), Key::new("ES256", "first"));
+    let issuer = Issuer::publishing(&[&key]);
+    let launch = books.launch.clone().env("LEDGER_OAUTH_ISSUER", &issuer.name);
+    let server = launch.env("LEDGER_PUBLIC_URL", "https://mcp.acme.example").serve();
+    let mut paths = Vec::new();
+    for (caller, rows) in [("ann", 4), ("bob", 1)] {
+        let claims = issuer.claims(json!({"sub": caller, "scope": "ledger:read"}));
+        let export = json!({"tables": {"c": "GET /whole"}, "export": "all.csv"});
+        let answer = server.client(&key.token(&claims)).expect("ok", "ledger_query", export);
+        assert_eq!(answer["exported_rows"], rows, "{caller}");
+        paths.push(answer["path"].as_str().unwrap().to_owned());
+        books.rows.lock().unwrap()[0] = json!([{"id": "new"}]);
+    }
+    assert!(paths[0] != paths[1] && paths.iter().all(|path| path.ends_with("all.csv")), "{paths:?}");
+}
