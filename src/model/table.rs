@@ -56,14 +56,9 @@ pub enum Holds {
     /// Minor units.
     Amount(CurrencyOf),
     /// An object of the platform's, with an amount and its currency under these keys.
-    MoneyObject {
-        amount: String,
-        currency: String,
-    },
+    MoneyObject { amount: String, currency: String },
     /// What `money()` gave.
-    Money {
-        has_currency_column: bool,
-    },
+    Money { has_currency_column: bool },
     /// An amount whose unit isn't known.
     Number,
 }

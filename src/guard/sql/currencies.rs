@@ -26,23 +26,29 @@ pub fn checks(lineage: &Lineage<'_>, accepts: &dyn Fn(&Edit) -> bool) -> Result<
             around: call.clone(),
             before: format!("coalesce(one_currency({pairs}) {}, ", tokens.source(added.end + 1..call.end)),
             after: ")".to_owned(),
+            ..Edit::default()
         };
         let paired = |term: Range<usize>, currencies: Vec<String>| {
             let pairs = currencies.into_iter().map(|it| format!("{}, {it}", tokens.source(term.clone())));
             pairs.into_iter().find(|pair| accepts(&watch(pair)))
         };
-        let terms = tokens.terms(tokens.unbracketed(added.clone())).into_iter();
-        let own: Vec<String> = terms.filter_map(|term| paired(term.clone(), own_currencies(lineage, term))).collect();
+        let terms = tokens.terms(tokens.unbracketed(added.clone()));
+        let is_each_in_one = terms.iter().all(|term| lineage.meaning(term.clone()).currencies.len() < 2);
+        let own: Vec<String> = terms
+            .into_iter()
+            .filter_map(|term| paired(term.clone(), own_currencies(lineage, term)))
+            .collect();
         // An amount that has left its currency behind takes that of the row which it was joined to.
         let joined = || paired(added.clone(), currencies_in_reach(lineage, at, None, &|_| lineage.has_join));
         match Some(own.join(", ")).filter(|own| !own.is_empty()).or_else(joined) {
-            Some(pairs) if has_regard => edits.push(watch(&pairs)),
+            Some(pairs) if has_regard || is_each_in_one => edits.push(watch(&pairs)),
             _ => return Err(Unsound::MixedCurrencies(currencies)),
         }
     }
     for at in everything.filter(|at| tokens.is_call(*at, "money")) {
         let [amount, label] = &tokens.split_at(tokens.arguments(at), ",")[..] else { continue };
-        let (amount, Some(code)) = (lineage.meaning(amount.clone()), lineage.meaning(label.clone()).text) else {
+        let (amount, Some(code)) = (lineage.meaning(amount.clone()), lineage.meaning(label.clone()).text)
+        else {
             continue;
         };
         let label = Meaning { currencies: [code.clone()].into(), is_picked: true, ..Meaning::default() };
@@ -95,7 +101,9 @@ fn currencies_in_reach(
     let mut places = Vec::new();
     for source in sources.filter(|source| mention.is_none_or(|mention| source.column(mention).is_some())) {
         let qualifier = source.name.as_ref().map(|name| quoted_name(name) + ".").unwrap_or_default();
-        places.extend(source.columns.iter().map(|(name, it)| (format!("{qualifier}{}", quoted_name(name)), it)));
+        places.extend(
+            source.columns.iter().map(|(name, it)| (format!("{qualifier}{}", quoted_name(name)), it)),
+        );
     }
     let mut found = Vec::new();
     while !places.is_empty() {

@@ -26,6 +26,7 @@ pub struct Lineage<'a> {
     pub queries: HashMap<usize, Named>,
     /// Whether it matches rows with each other, and so may leave out whole currencies without naming them.
     pub has_join: bool,
+    pub has_groups: bool,
 }
 
 /// One `SELECT`, and the names that it can use.
@@ -81,6 +82,7 @@ impl<'a> Lineage<'a> {
                 let is_matched = tokens.is(at, "= ==") && tokens.is_name(at + 1);
                 is_matched || tokens.is(at, "using natural")
             }),
+            has_groups: (0..tokens.all.len()).any(|at| tokens.is(at, "group partition")),
             tokens,
         };
         tables.iter().for_each(|table| lineage.add_table(table));
@@ -104,7 +106,11 @@ impl<'a> Lineage<'a> {
             let meaning = row.within.remove(own).unwrap_or_default();
             (shown.clone(), Meaning { is_float: stored.floats.contains(own), is_data: true, ..meaning })
         });
-        self.tables.push(Source { name: Some(name.to_lowercase()), columns: columns.collect(), shared: vec![] });
+        self.tables.push(Source {
+            name: Some(name.to_lowercase()),
+            columns: columns.collect(),
+            shared: vec![],
+        });
     }
 
     /// The keys of the JSON path or label at this position.

@@ -53,7 +53,8 @@ pub struct Pick {
 impl Meaning {
     /// A value that may be either.
     pub fn or(mut self, other: Self) -> Self {
-        self.is_picked = (self.is_picked || self.amounts.is_empty()) && (other.is_picked || other.amounts.is_empty());
+        self.is_picked =
+            (self.is_picked || self.amounts.is_empty()) && (other.is_picked || other.amounts.is_empty());
         self.amounts.extend(other.amounts);
         self.currencies.extend(other.currencies);
         self.mixed.extend(other.mixed);
@@ -86,7 +87,8 @@ impl Meaning {
     pub fn narrow(&mut self, pick: &Pick) {
         if !self.currencies.is_empty() && self.amounts.is_subset(&pick.amounts) {
             let present = &self.currencies & &pick.codes;
-            self.currencies = if present.is_empty() { pick.codes.iter().take(1).cloned().collect() } else { present };
+            self.currencies =
+                if present.is_empty() { pick.codes.iter().take(1).cloned().collect() } else { present };
             self.is_picked = true;
         }
         self.within.values_mut().for_each(|field| field.narrow(pick));
@@ -107,7 +109,9 @@ impl Lineage<'_> {
         }
         let terms = tokens.terms(range).into_iter().map(|term| self.product(term));
         let add = |sum: Meaning, term: Meaning| {
-            let is_mixed = self.are_apart(&sum, &term);
+            // In a group of one currency, the other term is nothing.
+            let is_mixed =
+                self.are_apart(&sum, &term) && (!self.has_groups || sum.is_picked && term.is_picked);
             let mut sum = sum.or(term);
             sum.mixed.extend(sum.currencies.iter().filter(|_| is_mixed).cloned());
             sum
@@ -153,7 +157,8 @@ impl Lineage<'_> {
             is_float,
             ..all
         };
-        let is_converted = others.iter().any(|(it, _)| it.is_rate) && self.names_currency(0..tokens.all.len());
+        let is_converted =
+            others.iter().any(|(it, _)| it.is_rate) && self.names_currency(0..tokens.all.len());
         if is_converted { product.converted() } else { product }
     }
 
@@ -180,7 +185,10 @@ impl Lineage<'_> {
         } else {
             let is_fraction = token.text.contains(['.', 'e']) && !token.text.starts_with("0x");
             let text = (token.kind == Kind::Text).then(|| token.text.to_uppercase());
-            (Meaning { is_float: token.kind == Kind::Number && is_fraction, text, ..Meaning::default() }, at + 1)
+            (
+                Meaning { is_float: token.kind == Kind::Number && is_fraction, text, ..Meaning::default() },
+                at + 1,
+            )
         };
         while end < range.end && tokens.is(end, "-> ->>") {
             (meaning, end) = (meaning.inside(&self.keys_at(end + 1)), tokens.after(end + 1));
@@ -192,14 +200,18 @@ impl Lineage<'_> {
     fn choice(&self, case: usize) -> Meaning {
         let (tokens, whole) = (&self.tokens, self.tokens.inside(case));
         let parts = tokens.split_at(whole.clone(), "when then else");
-        let values = parts.windows(2).filter(|pair| tokens.is_before(pair[1].start, "then else")).map(|pair| {
-            let mut value = self.meaning(pair[1].clone());
-            if tokens.is_before(pair[1].start, "then") {
-                let simple = self.pick(parts[0].clone(), pair[0].clone());
-                self.picks(pair[0].clone()).iter().chain(&simple).for_each(|(_, pick)| value.narrow(pick));
-            }
-            (value, pair[1].clone())
-        });
+        let values =
+            parts.windows(2).filter(|pair| tokens.is_before(pair[1].start, "then else")).map(|pair| {
+                let mut value = self.meaning(pair[1].clone());
+                if tokens.is_before(pair[1].start, "then") {
+                    let simple = self.pick(parts[0].clone(), pair[0].clone());
+                    self.picks(pair[0].clone())
+                        .iter()
+                        .chain(&simple)
+                        .for_each(|(_, pick)| value.narrow(pick));
+                }
+                (value, pair[1].clone())
+            });
         self.chosen(values.collect(), whole)
     }
 
@@ -246,7 +258,8 @@ impl Lineage<'_> {
             let condition = tokens.clause(tokens.arguments(filter), "where");
             self.picks(condition).iter().for_each(|(_, pick)| value.narrow(pick));
         }
-        let is_cast_to_float = tokens.is(at, "cast") && parts.last().is_some_and(|it| tokens.is(it.start, FLOAT_TYPES));
+        let is_cast_to_float =
+            tokens.is(at, "cast") && parts.last().is_some_and(|it| tokens.is(it.start, FLOAT_TYPES));
         value.is_float |= tokens.is_call(at, FLOATING) || is_cast_to_float;
         value.is_altered |= !tokens.is_call(at, KEEPING);
         value.is_money_text |= tokens.is_call(at, "money");
@@ -260,9 +273,9 @@ impl Lineage<'_> {
             return Vec::new();
         }
         let of_part = |part: Range<usize>| match &tokens.split_at(part.clone(), "= == is in")[..] {
-            [left, right] => {
-                Vec::from_iter(self.pick(left.clone(), right.clone()).or_else(|| self.pick(right.clone(), left.clone())))
-            }
+            [left, right] => Vec::from_iter(
+                self.pick(left.clone(), right.clone()).or_else(|| self.pick(right.clone(), left.clone())),
+            ),
             _ if tokens.is(part.start, "(") && tokens.after(part.start) == part.end => {
                 self.picks(tokens.inside(part.start))
             }
@@ -274,9 +287,12 @@ impl Lineage<'_> {
     fn pick(&self, currency: Range<usize>, codes: Range<usize>) -> Option<(Mention, Pick)> {
         let tokens = &self.tokens;
         let code = |at| tokens.is_kind(at, &[Kind::Text]).then(|| tokens.all[at].text.to_uppercase());
-        let codes: BTreeSet<String> = codes.filter(|at| !tokens.is(*at, "( , )")).map(code).collect::<Option<_>>()?;
+        let codes: BTreeSet<String> =
+            codes.filter(|at| !tokens.is(*at, "( , )")).map(code).collect::<Option<_>>()?;
         let wrapping = 2 * usize::from(tokens.is_call(currency.start, "upper lower"));
-        let mention = self.mention(currency.start + wrapping).filter(|it| it.range.end + wrapping / 2 == currency.end)?;
+        let mention = self
+            .mention(currency.start + wrapping)
+            .filter(|it| it.range.end + wrapping / 2 == currency.end)?;
         let amounts = self.resolve(&mention).currency_of;
         (!amounts.is_empty() && !codes.is_empty()).then_some((mention, Pick { amounts, codes }))
     }

@@ -1,7 +1,7 @@
 //! Keeps a query's amounts exact and apart by currency, or refuses it.
 //!
 //! SQLite has accepted the statement already. Here it gains calls of the functions that
-//! `store::tables` defines: `one_currency`, `exact_sum` and the collation `decimal`.
+//! `store::tables` defines: `one_currency`, `exact_sum`, `exact_negative` and the collation `decimal`.
 
 mod currencies;
 mod exact;
@@ -62,7 +62,8 @@ pub fn plan(
     accepts: &dyn Fn(&str) -> bool,
 ) -> Result<Plan, Unsound> {
     let tokens = Tokens::of(sql);
-    let definitions = (0..tokens.all.len()).filter(|at| tokens.is_subquery(*at) && tokens.is_before(*at, "as materialized"));
+    let definitions = (0..tokens.all.len())
+        .filter(|at| tokens.is_subquery(*at) && tokens.is_before(*at, "as materialized"));
     if tokens.depth.max(definitions.count()) > MAX_DEPTH {
         return Err(Unsound::TooDeep);
     }
@@ -79,8 +80,11 @@ pub fn names_asked_of(sql: &str, table: &str) -> Vec<String> {
     let (tokens, table, mut names) = (Tokens::of(sql), table.to_lowercase(), Vec::new());
     for query in (0..tokens.all.len()).filter(|at| tokens.is_subquery(*at)).map(|at| tokens.inside(at)) {
         let from = tokens.clause(query.clone(), "from");
-        if matches!(&tokens.split_at(from, ", join")[..], [only] if !only.is_empty() && tokens.all[only.start].text == table) {
-            let is_bare = |at: &usize| tokens.is_name(*at) && !tokens.is_before(*at, ". as") && !tokens.is(at + 1, ". (");
+        if matches!(&tokens.split_at(from, ", join")[..], [only] if !only.is_empty() && tokens.all[only.start].text == table)
+        {
+            let is_bare = |at: &usize| {
+                tokens.is_name(*at) && !tokens.is_before(*at, ". as") && !tokens.is(at + 1, ". (")
+            };
             names.extend(query.filter(is_bare).map(|at| tokens.all[at].text.clone()));
         }
     }
@@ -88,11 +92,13 @@ pub fn names_asked_of(sql: &str, table: &str) -> Vec<String> {
 }
 
 /// Text to put around some tokens.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 struct Edit {
     around: Range<usize>,
     before: String,
     after: String,
+    /// In place of the first token.
+    instead: Option<&'static str>,
 }
 
 /// Of two edits around the same tokens, the earlier is the outer.
@@ -103,7 +109,8 @@ fn edited(lineage: &Lineage<'_>, mut edits: Vec<Edit>) -> String {
     for (at, token) in tokens.all.iter().enumerate() {
         sql += &tokens.sql[at.checked_sub(1).map_or(0, |last| tokens.all[last].span.end)..token.span.start];
         sql.extend(edits.iter().filter(|edit| edit.around.start == at).map(|edit| &*edit.before));
-        sql += &tokens.sql[token.span.clone()];
+        let instead = edits.iter().filter(|edit| edit.around.start == at).find_map(|edit| edit.instead);
+        sql += instead.unwrap_or(&tokens.sql[token.span.clone()]);
         sql.extend(edits.iter().rev().filter(|edit| edit.around.end == at + 1).map(|edit| &*edit.after));
     }
     sql
@@ -137,15 +144,19 @@ fn holds(lineage: &Lineage<'_>, at: usize, all: &[Meaning]) -> Holds {
     let meaning = &all[at];
     let has_unknown_units = |it: &Meaning| it.amounts.iter().any(|at| lineage.amounts[*at].has_unknown_units);
     let is_currency = |it: &Meaning| !it.is_altered && it.amounts.is_empty() && !it.currency_of.is_empty();
-    let is_currency_first = all.iter().find(|it| is_currency(it) || !it.amounts.is_empty()).is_some_and(is_currency);
+    let is_currency_first =
+        all.iter().find(|it| is_currency(it) || !it.amounts.is_empty()).is_some_and(is_currency);
     // The nearest, since a table that is joined to itself shows the same column twice.
     let column_of = |amounts: &BTreeSet<usize>| {
-        let own = (0..all.len()).filter(|at| is_currency(&all[*at]) && !all[*at].currency_of.is_disjoint(amounts));
+        let own =
+            (0..all.len()).filter(|at| is_currency(&all[*at]) && !all[*at].currency_of.is_disjoint(amounts));
         own.min_by_key(|own| (own.abs_diff(at), (*own < at) != is_currency_first))
     };
     let money_object = meaning.within.iter().find_map(|(amount, it)| {
-        let (currency, _) = meaning.within.iter().find(|(_, other)| !other.currency_of.is_disjoint(&it.amounts))?;
-        (!has_unknown_units(it)).then(|| Holds::MoneyObject { amount: amount.clone(), currency: currency.clone() })
+        let (currency, _) =
+            meaning.within.iter().find(|(_, other)| !other.currency_of.is_disjoint(&it.amounts))?;
+        (!has_unknown_units(it))
+            .then(|| Holds::MoneyObject { amount: amount.clone(), currency: currency.clone() })
     });
     match meaning {
         Meaning { is_money_text: true, .. } => {

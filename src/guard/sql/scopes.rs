@@ -48,7 +48,10 @@ impl Lineage<'_> {
         if self.tokens.is(range.start, "values") {
             for row in self.tokens.level(range).filter(|at| self.tokens.is(*at, "(")) {
                 let cells = self.tokens.split_at(self.tokens.inside(row), ",").into_iter().zip(1..);
-                merge(&mut results, cells.map(|(cell, n)| (format!("column{n}"), self.meaning(cell))).collect());
+                merge(
+                    &mut results,
+                    cells.map(|(cell, n)| (format!("column{n}"), self.meaning(cell))).collect(),
+                );
             }
         } else {
             let mut list = self.tokens.clause(range, "select");
@@ -59,10 +62,13 @@ impl Lineage<'_> {
         }
         let siblings = results.clone();
         for (_, meaning) in &mut results {
-            meaning.is_rate |= self.scopes[scope].sources.is_empty() && !meaning.is_data;
+            meaning.is_rate |=
+                self.scopes[scope].sources.is_empty() && siblings.len() > 1 && !meaning.is_data;
             // As in `SELECT amount, 'usd' AS currency`, where that is so.
             let labelled = siblings.iter().filter(|(_, it)| it.currencies.iter().eq(&meaning.text));
-            meaning.currency_of.extend(labelled.filter(|(_, it)| !it.currencies.is_empty()).flat_map(|(_, it)| &it.amounts));
+            meaning
+                .currency_of
+                .extend(labelled.filter(|(_, it)| !it.currencies.is_empty()).flat_map(|(_, it)| &it.amounts));
         }
         self.scopes[scope].results.clone_from(&results);
         results
@@ -72,7 +78,8 @@ impl Lineage<'_> {
         let (tokens, last) = (&self.tokens, range.end - 1);
         if tokens.is(last, "*") {
             let only = (range.len() > 1).then(|| &tokens.all[last - 2].text);
-            let sources = self.scopes[scope].sources.iter().filter(|it| only.is_none() || it.name.as_ref() == only);
+            let sources =
+                self.scopes[scope].sources.iter().filter(|it| only.is_none() || it.name.as_ref() == only);
             let columns = sources.flat_map(|source| {
                 let is_shown = |name: &str| only.is_some() || !source.shared.contains(&name.to_lowercase());
                 source.columns.iter().filter(move |(name, _)| is_shown(name))

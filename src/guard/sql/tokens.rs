@@ -71,7 +71,9 @@ impl<'a> Tokens<'a> {
                 cases.push(at);
             }
             let is_end = tokens.is(at, "end") && !tokens.is_before(at, ". case when then else");
-            if let Some(case) = cases.pop_if(|case| is_end && tokens.all[*case].parent == tokens.all[at].parent) {
+            if let Some(case) =
+                cases.pop_if(|case| is_end && tokens.all[*case].parent == tokens.all[at].parent)
+            {
                 tokens.all[case].end = at;
             }
             tokens.depth = tokens.depth.max(open.len() + cases.len());
@@ -116,7 +118,11 @@ impl<'a> Tokens<'a> {
 
     pub fn unbracketed(&self, range: Range<usize>) -> Range<usize> {
         let is_whole = self.is(range.start, "(") && self.after(range.start) == range.end;
-        if is_whole && !self.is_subquery(range.start) { self.unbracketed(self.inside(range.start)) } else { range }
+        if is_whole && !self.is_subquery(range.start) {
+            self.unbracketed(self.inside(range.start))
+        } else {
+            range
+        }
     }
 
     /// What follows this one of [`CLAUSES`] in `range`.

@@ -34,7 +34,13 @@ pub async fn walk(listing: &Arc<Listing>, start: Position, mut page: Page) -> Wa
 
 impl Chain {
     pub fn new(position: Position) -> Self {
-        Self { position, followed: HashSet::new(), empty_pages: 0, last_keys: Vec::new(), has_promised_more: false }
+        Self {
+            position,
+            followed: HashSet::new(),
+            empty_pages: 0,
+            last_keys: Vec::new(),
+            has_promised_more: false,
+        }
     }
 
     /// Moves past `page`, and says whether there is another.

@@ -175,13 +175,19 @@ fn lists_in(body: &Value) -> Vec<FieldPath> {
 }
 
 fn has_error(body: &Value) -> bool {
-    ["error", "errors"].iter().filter_map(|name| body.get(name)).any(|it| !is_blank(it) && *it != false && *it != 0)
+    ["error", "errors"]
+        .iter()
+        .filter_map(|name| body.get(name))
+        .any(|it| !is_blank(it) && *it != false && *it != 0)
         || ["success", "ok", "status"].iter().any(|name| body[name] == false || body[name] == "error")
 }
 
 fn has_excuse(body: &Value) -> bool {
-    let is_excuse = |name: &str| ["error", "message", "detail", "fault"].iter().any(|word| name.to_lowercase().contains(word));
-    body.as_object().is_none_or(|fields| fields.iter().any(|(name, field)| is_excuse(name) && !is_blank(field)))
+    let is_excuse = |name: &str| {
+        ["error", "message", "detail", "fault"].iter().any(|word| name.to_lowercase().contains(word))
+    };
+    body.as_object()
+        .is_none_or(|fields| fields.iter().any(|(name, field)| is_excuse(name) && !is_blank(field)))
 }
 
 fn sign_of_more(reply: &Reply, body: &Value, items: &FieldPath) -> Option<String> {

@@ -166,11 +166,9 @@ pub fn unanswered(sources: &[Source], unanswered: Unanswered) -> Outcome {
         Unanswered::Export(error) => return Outcome::new(OutcomeKind::Refused).saying(error.to_string()),
         Unanswered::Sql(error) => error,
     };
-    let columns = sources.iter().map(|Source { view, .. }| {
-        match view.column_names().join(", ") {
-            names if names.is_empty() => format!("`{}` is empty.", view.name),
-            names => format!("`{}` has: {}.", view.name, shorten(&names, MAX_NAMES_BYTES / sources.len())),
-        }
+    let columns = sources.iter().map(|Source { view, .. }| match view.column_names().join(", ") {
+        names if names.is_empty() => format!("`{}` is empty.", view.name),
+        names => format!("`{}` has: {}.", view.name, shorten(&names, MAX_NAMES_BYTES / sources.len())),
     });
     Outcome::new(OutcomeKind::Refused).saying(match error {
         SqlError::Mistake(text) => format!("The SQL has a mistake: {}. {}", shorten(&text, 300), columns.collect::<Vec<_>>().join(" ")),
@@ -194,7 +192,8 @@ pub fn unanswered(sources: &[Source], unanswered: Unanswered) -> Outcome {
         }
         SqlError::Unsound(Unsound::Inexact { amount, expression }) => format!(
             "`{amount}` has amounts that are too large or too fine for an integer, and `{}` would round them. They can be \
-             compared, sorted, and given to sum, min, max and money. For a difference, select both sums, with FILTER (WHERE …).",
+             compared, sorted, negated, and given to CASE, sum, min, max and money. For a difference, add up both with one side \
+             negated, as in sum(iif(…, amount, -amount)).",
             shorten(&expression, 200)
         ),
         SqlError::Unsound(Unsound::MixedUnits(amount)) => format!(

@@ -166,7 +166,7 @@ impl Export {
         Ok(match amount {
             Some((number, code)) if loses_digits(&number) => (format!("'{number}"), code),
             Some(amount) => amount,
-            None if value.is_number() && !loses_digits(&text) => (text, String::new()),
+            None if value.is_f64() || value.is_number() && !loses_digits(&text) => (text, String::new()),
             None => (text_cell(&text).into_owned(), String::new()),
         })
     }
@@ -174,8 +174,12 @@ impl Export {
     /// Where the currency's decimal places aren't known, the cell is text that says so.
     fn in_major_units(&self, minor: &Value, code: &str) -> Option<(String, String)> {
         // An average has more digits than a spreadsheet keeps.
-        let float = minor.as_f64().filter(|_| minor.is_f64()).and_then(|it| format!("{it:.2}").parse::<Decimal>().ok());
-        let (minor, code) = (float.map(|it| it.trimmed()).or_else(|| Decimal::from_json(minor))?, code.to_uppercase());
+        let float = minor
+            .as_f64()
+            .filter(|_| minor.is_f64())
+            .and_then(|it| format!("{it:.2}").parse::<Decimal>().ok());
+        let (minor, code) =
+            (float.map(|it| it.trimmed()).or_else(|| Decimal::from_json(minor))?, code.to_uppercase());
         let major =
             lock(&self.scales).get(&code).copied().flatten().map(|scale| minor.shift_down(scale).to_string());
         Some((major.unwrap_or_else(|| format!("minor units: {minor}")), code))
@@ -205,7 +209,9 @@ pub fn text_cell(text: &str) -> Cow<'_, str> {
         text.parse::<Decimal>().is_ok()
             && (has_leading_zero || text.contains(['e', 'E']) || text.len() > SPREADSHEET_DIGITS)
     };
-    let is_digits = |part: &str, most| (1..=most).contains(&part.len()) && part.bytes().all(|it| it.is_ascii_digit());
-    let is_like_a_date = text.split_once(['-', '/']).is_some_and(|(day, rest)| is_digits(day, 2) && is_digits(rest, 4));
+    let is_digits =
+        |part: &str, most| (1..=most).contains(&part.len()) && part.bytes().all(|it| it.is_ascii_digit());
+    let is_like_a_date =
+        text.split_once(['-', '/']).is_some_and(|(day, rest)| is_digits(day, 2) && is_digits(rest, 4));
     if is_formula || is_like_a_date || is_changed() { format!("'{text}").into() } else { text.into() }
 }

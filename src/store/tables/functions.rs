@@ -28,6 +28,9 @@ pub fn define(connection: &Connection, scale: impl Fn(&str) -> Option<u32> + Sen
                 .to_string(),
         ))
     })?;
+    connection.create_scalar_function("exact_negative", 1, flags, |call| {
+        Ok(decimal(call.get_raw(0))?.map(|value| (&Decimal::default() - &value).to_string()))
+    })?;
     connection.create_window_function("exact_sum", 1, flags, ExactSum)?;
     connection.create_window_function("one_currency", -1, flags, OneCurrency)?;
     connection.create_collation("decimal", compare)
@@ -98,7 +101,9 @@ impl OneCurrency {
                 call.get_raw(2 * pair),
                 ValueRef::Null | ValueRef::Integer(0) | ValueRef::Real(0.0) | ValueRef::Text(b"0")
             );
-            let Some(code) = call.get_raw(2 * pair + 1).as_str().ok().filter(|_| !is_nothing) else { continue };
+            let Some(code) = call.get_raw(2 * pair + 1).as_str().ok().filter(|_| !is_nothing) else {
+                continue;
+            };
             match counts.iter_mut().find(|(known, _)| known.eq_ignore_ascii_case(code)) {
                 Some((_, count)) => *count += change,
                 None => counts.extend([(code.to_uppercase(), change)]),

@@ -71,7 +71,9 @@ impl View {
             let unique = names.into_iter().find(|name| taken.insert(name.to_lowercase())).unwrap_or_default();
             // Some platforms write no amount as empty text, which SQLite would sort above every number.
             let value = match stored.amounts.iter().find(|amount| amount.keys == [name.as_str()]) {
-                Some(amount) if amount.is_wide() => format!("CAST(nullif(c{at}, '') AS TEXT) COLLATE decimal"),
+                Some(amount) if amount.is_wide() => {
+                    format!("CAST(nullif(c{at}, '') AS TEXT) COLLATE decimal")
+                }
                 Some(_) => format!("nullif(c{at}, '')"),
                 None => format!("c{at}"),
             };
@@ -146,7 +148,8 @@ fn open(
     stored: &[Columns],
     sql: &str,
 ) -> Result<Vec<String>, SqlError> {
-    let is_known = |name: &String| stored.iter().flat_map(|it| &it.names).any(|own| own.eq_ignore_ascii_case(name));
+    let is_known =
+        |name: &String| stored.iter().flat_map(|it| &it.names).any(|own| own.eq_ignore_ascii_case(name));
     for (view, _) in views.iter_mut().zip(stored).filter(|(_, stored)| stored.names.is_empty()) {
         view.declared.extend(names_asked_of(sql, &view.name).into_iter().filter(is_known));
     }

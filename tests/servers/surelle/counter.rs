@@ -165,11 +165,16 @@ fn a_server_error_on_a_read_is_retried_as_often_as_configured() {
 }
 
 #[test]
-fn a_query_gives_for_the_whole_ledger_what_a_page_gives_for_itself() {
+fn a_query_gives_the_net_of_the_whole_ledger() {
     let platform = Platform::start();
-    let sql = "SELECT money(sum(iif(direction = 'credit', amount, -amount)), currency) FROM e WHERE wallet_id = 1";
+    let sql =
+        "SELECT money(sum(iif(direction = 'credit', amount, -amount)), currency) FROM e WHERE wallet_id = 1";
     let query = json!({"tables": {"e": {"operation_id": "GET /api/v1/ledger/entries", "query": {"limit": 2}}}, "sql": sql});
     let answer = platform.unattended().start().expect("ok", "surelle_query", query);
-    assert_eq!((&answer["complete"], &answer["rows"]), (&json!(true), &json!([["12499.99 USD"]])), "{answer}");
+    assert_eq!(
+        (&answer["complete"], &answer["rows"]),
+        (&json!(true), &json!([["12500.00 USD"]])),
+        "{answer}"
+    );
     assert!(answer["tables"]["e"]["pages"].as_u64() > Some(1));
 }

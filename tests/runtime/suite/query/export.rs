@@ -28,13 +28,17 @@ fn amounts_are_in_major_units_beside_their_currency() {
         ),
         ("SELECT * FROM r", "id,price,price currency|x,-0.05,EUR|"),
         ("SELECT price ->> 'amount' a FROM r", "a,a currency|-0.05,EUR|"),
+        ("SELECT 1.0 / 3 third", "third|0.3333333333333333|"),
         ("SELECT price p FROM r", "p,p currency|-0.05,EUR|"),
         ("SELECT sum(amount) n FROM c WHERE currency = 'usd'", "n,n currency|129.50,USD|"),
         (
             "SELECT currency, sum(amount) * -1 a, sum(amount) / count(*) b, avg(amount) c FROM c WHERE currency = 'usd'",
             "currency,a,b,c|usd,-129.50,43.16,43.1667|",
         ),
-        ("SELECT * FROM (SELECT currency, count(*) amount FROM c GROUP BY 1)", "currency,amount|jpy,1|usd,3|"),
+        (
+            "SELECT * FROM (SELECT currency, count(*) amount FROM c GROUP BY 1)",
+            "currency,amount|jpy,1|usd,3|",
+        ),
         (
             "SELECT currency, money(price ->> 'amount', price ->> 'currency') p FROM c, r LIMIT 1",
             "currency,p,p currency|usd,-0.05,EUR|",

@@ -39,7 +39,8 @@ fn complete_answers(trouble: Trouble, styles: &[&str]) -> u64 {
     std::thread::scope(|scope| {
         let seeds = |first: usize| (first..).step_by(styles.len()).take(CASES as usize);
         let runs = styles.iter().enumerate();
-        let runs: Vec<_> = runs.map(|(at, style)| scope.spawn(move || checked(trouble, style, seeds(at)))).collect();
+        let runs: Vec<_> =
+            runs.map(|(at, style)| scope.spawn(move || checked(trouble, style, seeds(at)))).collect();
         runs.into_iter().map(|run| run.join().unwrap()).sum()
     })
 }
@@ -148,7 +149,8 @@ fn a_later_page_without_items_is_the_end_only_if_nothing_went_wrong() {
     ] {
         let first = json!({"data": [{"id": "a", "n": 1}], "has_more": true, "meta": {"next": "a"}});
         let mut pages = [first, last.clone()].into_iter();
-        let platform = Sandbox::start(move |_: &Request| Response::json(200, &pages.next().unwrap())).unwrap();
+        let platform =
+            Sandbox::start(move |_: &Request| Response::json(200, &pages.next().unwrap())).unwrap();
         let answer = launch(&platform).start().expect("ok", "ledger_query", ids_in(route));
         assert_eq!((&answer["complete"], &answer["rows"]), (&json!(is_complete), &json!([[1]])), "{last}");
     }

@@ -55,13 +55,13 @@ impl List {
     pub fn new(seed: u64, trouble: Trouble, longest: u64) -> Self {
         let mut random = Rng::with_seed(seed);
         let mut created = EPOCH;
-        let mut entries: Vec<Entry> = (0..[0, 1, 7, 14, random.u64(..longest.min(60)), random.u64(..longest)]
-            [random.usize(..6)])
-            .map(|id| {
-                created += [0, 0, 0, 1, 1, random.u64(..50), random.u64(..50).pow(3)][random.usize(..7)];
-                Entry { id, created }
-            })
-            .collect();
+        let mut entries: Vec<Entry> =
+            (0..[0, 1, 7, 14, random.u64(..longest.min(60)), random.u64(..longest)][random.usize(..6)])
+                .map(|id| {
+                    created += [0, 0, 0, 1, 1, random.u64(..50), random.u64(..50).pow(3)][random.usize(..7)];
+                    Entry { id, created }
+                })
+                .collect();
         match random.u8(..4) {
             0 => {}
             1 => random.shuffle(&mut entries),

@@ -26,7 +26,8 @@ fn count() -> Value {
 fn progress_comes_over_http_in_both_eras() {
     let platform = list_of(5);
     for era in Era::BOTH {
-        let server = launch(&platform).env("LEDGER_RATE", "6").env("LEDGER_HTTP_TOKEN", TOKEN).era(era).serve();
+        let server =
+            launch(&platform).env("LEDGER_RATE", "6").env("LEDGER_HTTP_TOKEN", TOKEN).era(era).serve();
         let mut client = server.client(TOKEN);
         let call = json!({"name": "ledger_query", "arguments": count(), "_meta": {"progressToken": "p"}});
         assert_eq!(client.request("tools/call", call).unwrap()["structuredContent"]["rows"], json!([[5]]));

@@ -87,11 +87,17 @@ fn currencies_are_followed_through_conditions_subqueries_and_joins() {
     }
     books.refuses("SELECT money(sum(amount), 'usd') FROM c WHERE currency = 'jpy'", "in JPY as USD");
     for (sql, rows) in [
-        ("SELECT money(sum(amount), 'USD') FROM (SELECT amount FROM c WHERE currency IN ('usd'))", json!([["129.50 USD"]])),
+        (
+            "SELECT money(sum(amount), 'USD') FROM (SELECT amount FROM c WHERE currency IN ('usd'))",
+            json!([["129.50 USD"]]),
+        ),
         ("SELECT sum(NOT fee), round(avg(fee * 300 / amount), 1) FROM c", json!([[3, 2.5]])),
         ("SELECT sum(amount) FROM (SELECT count(*) amount FROM c GROUP BY currency)", json!([[4]])),
         ("SELECT sum(amount * CASE currency WHEN 'usd' THEN 150 ELSE 100 END) FROM c", json!([[1_992_500]])),
-        ("WITH fx(k, n) AS (VALUES ('usd', 3), ('jpy', 2)) SELECT sum(amount * n) FROM c JOIN fx ON k = currency", json!([[39_850]])),
+        (
+            "WITH fx(k, n) AS (VALUES ('usd', 3), ('jpy', 2)) SELECT sum(amount * n) FROM c JOIN fx ON k = currency",
+            json!([[39_850]]),
+        ),
     ] {
         assert_eq!(books.rows(sql), rows, "{sql}");
     }
@@ -100,7 +106,10 @@ fn currencies_are_followed_through_conditions_subqueries_and_joins() {
 
 #[test]
 fn net_is_charges_less_refunds_however_it_is_asked_and_with_no_refunds() {
-    for (refunds, net) in [(refunds(), json!([["jpy", 450], ["usd", 12850]])), (json!([]), json!([["jpy", 500], ["usd", 12950]]))] {
+    for (refunds, net) in [
+        (refunds(), json!([["jpy", 450], ["usd", 12850]])),
+        (json!([]), json!([["jpy", 500], ["usd", 12950]])),
+    ] {
         let mut books = Books::with(charges(), refunds);
         for sql in [
             "SELECT currency, sum(amount) FROM (SELECT currency, amount FROM c UNION ALL SELECT currency, -amount FROM r) GROUP BY 1",
@@ -122,7 +131,22 @@ fn a_column_is_not_judged_by_its_namesake_in_another_table() {
         json!([{"amount": "99000000000000000000", "currency": "ETH"}, {"amount": "100000000000000000001", "currency": "ETH"}]),
     );
     assert_eq!(books.rows("SELECT sum(amount) - 1 FROM c"), json!([[899]]));
-    assert_eq!(books.rows("SELECT * FROM r ORDER BY 1 DESC LIMIT 1"), json!([["100000000000000000001", "ETH"]]));
+    let mut apart =
+        Books::with(json!([{"id": "a", "amount": 900, "currency": "eur"}]), json!([refunds()[1]]));
+    assert_eq!(
+        apart.rows("SELECT sum(c.amount - coalesce(r.amount, 0)) FROM c LEFT JOIN r ON charge = c.id"),
+        json!([[900]])
+    );
+    let sides = "(SELECT currency, amount paid, 0 back FROM c UNION ALL SELECT currency, 0, amount FROM r)";
+    assert_eq!(
+        apart.rows(&format!("SELECT sum(paid) - sum(back) FROM {sides} GROUP BY currency")),
+        json!([[900], [-50]])
+    );
+    apart.refuses(&format!("SELECT sum(paid) - sum(back) FROM {sides}"), "different currencies");
+    assert_eq!(
+        books.rows("SELECT * FROM r ORDER BY 1 DESC LIMIT 1"),
+        json!([["100000000000000000001", "ETH"]])
+    );
 }
 
 #[test]
@@ -183,13 +207,17 @@ fn amounts_that_fit_no_integer_are_exact_or_refused() {
             json!([["b", "99000000000000000000"]]),
         ),
         ("SELECT money(sum(value), currency_code) FROM r", json!([["10.005 USD"]])),
+        ("SELECT sum(iif(id = 'a', amount, -amount)) FROM c", json!([["999999999999999996"]])),
+        ("SELECT -sum(CASE id WHEN 'b' THEN 0 ELSE amount END) FROM c", json!([["-100000000000000000006"]])),
+        ("SELECT id FROM c ORDER BY -amount", json!([["a"], ["b"], ["c"]])),
         ("SELECT count(*) FROM r WHERE value > 1", json!([[1]])),
     ] {
         assert_eq!(books.rows(sql), rows, "{sql}");
     }
     for sum in [
         "amount + 1",
-        "-amount",
+        "1 - amount",
+        "CASE WHEN id = 'a' THEN amount END * 2",
         "sum(amount) - min(amount)",
         "(amount) * 2",
         "abs(amount)",
