@@ -57,7 +57,7 @@ pub async fn walk(listing: &Arc<Listing>, start: &Position, first_page: Page) ->
     }
     let mut numbering = Numbering { listing, start, send, first: first.unwrap_or(1), is_by_offset };
     if numbering.is_last(&first_page, 1, first_page.keys.len() as u64) {
-        return Ok(());
+        return numbering.check_alone(&first_page).await;
     }
     // Only by asking can it be told whether the page without a number was 0 or 1.
     if !is_by_offset && send.get(&start.input).is_none() {
@@ -97,6 +97,21 @@ impl Numbering<'_> {
             .map(|total| items >= total)
             .or(page.pages.map(|all| pages >= all).filter(|_| !self.is_by_offset));
         page.more.map(|more| !more).or(by_count).unwrap_or(page.keys.is_empty())
+    }
+
+    /// A full page whose total is its own size may be counting only itself.
+    async fn check_alone(&self, only: &Page) -> Walked {
+        let size = only.keys.len() as u64;
+        let asked =
+            self.listing.paging.size.as_ref().and_then(|place| place.get(&self.start.input)?.as_u64());
+        if only.more.is_some() || only.total != Some(size) || asked != Some(size) {
+            return Ok(());
+        }
+        // Past its end, a list may answer an error, or its last page again.
+        match self.fetch(if self.is_by_offset { size } else { 1 }, Rank::Unkept).await {
+            Ok(next) if next.keys.iter().any(|key| !only.keys.contains(key)) => Err(Shortfall::UnknownPaging),
+            _ => Ok(()),
+        }
     }
 
     async fn read(&self, first: &Page, lanes: usize) -> Walked<Pass> {

@@ -54,7 +54,6 @@ impl Listing {
             Some(Value::Array(items)) if !(items.is_empty() && has_error(&body)) => items,
             Some(record) if place.is_empty() && record.is_object() => std::slice::from_ref(record),
             // Some platforms write an empty list as null, or leave it out. Another list or an excuse is no empty list.
-            Some(Value::Null) if !place.is_empty() && !has_error(&body) => &[],
             None if lists_in(&body).is_empty() && !has_error(&body) && !has_excuse(&body) => &[],
             _ => return Err(Shortfall::NotAList),
         };
@@ -186,8 +185,11 @@ fn has_excuse(body: &Value) -> bool {
     let is_excuse = |name: &str| {
         ["error", "message", "detail", "fault"].iter().any(|word| name.to_lowercase().contains(word))
     };
+    let is_good_news = |field: &Value| {
+        is_blank(field) || ["ok", "success", "false", "0"].contains(&&*plain(field).to_lowercase())
+    };
     body.as_object()
-        .is_none_or(|fields| fields.iter().any(|(name, field)| is_excuse(name) && !is_blank(field)))
+        .is_none_or(|fields| fields.iter().any(|(name, field)| is_excuse(name) && !is_good_news(field)))
 }
 
 fn sign_of_more(reply: &Reply, body: &Value, items: &FieldPath) -> Option<String> {

@@ -157,6 +157,20 @@ fn a_later_page_without_items_is_the_end_only_if_nothing_went_wrong() {
 }
 
 #[test]
+fn a_total_that_counts_only_its_own_page_is_not_believed() {
+    for (items, is_complete) in [(7, true), (8, false)] {
+        let platform = Sandbox::start(move |request: &Request| {
+            let offset: u64 = request.parameter("offset").map_or(0, |offset| offset.parse().unwrap());
+            let page: Vec<_> = (offset..items).take(7).map(|n| json!({"id": n, "n": n})).collect();
+            Response::json(200, &json!({"total": page.len(), "data": page}))
+        });
+        let platform = platform.unwrap();
+        let answer = launch(&platform).start().expect("ok", "ledger_query", ids_in("GET /offset-counted"));
+        assert_eq!(answer["complete"], is_complete, "{answer}");
+    }
+}
+
+#[test]
 fn a_link_to_another_origin_is_not_followed() {
     let elsewhere = Sandbox::start(|_: &Request| Response::json(200, &json!({"data": []}))).unwrap();
     let page = json!({"data": [{"id": "a", "n": 1}], "links": [{"rel": "next", "href": format!("{}/link", elsewhere.url())}]});
