@@ -10,8 +10,17 @@ use tillgate_sandbox::{Request, Response, Sandbox};
 use super::launch;
 use super::platform::{EPOCH, Entry, List, STYLES, Trouble};
 
-const CASES: u64 = 40;
 const LONG: u64 = 400;
+
+/// As in `.ci/long/queries.sh`.
+fn is_at_full_size() -> bool {
+    std::env::var_os("TILLGATE_FULL_PAGING").is_some()
+}
+
+/// For each style.
+fn cases() -> u64 {
+    if is_at_full_size() { 100 } else { 20 }
+}
 
 fn ids_in(route: &str) -> Value {
     json!({"tables": {"t": {"operation_id": route}}, "sql": "SELECT n FROM t", "fresh": true})
@@ -24,10 +33,10 @@ fn serving(list: List) -> (Sandbox, Arc<Mutex<List>>) {
 }
 
 /// Each page costs a request, so a list is only as long as its style needs: to be cut into slices, to fill every lane,
-/// or to be followed a few times. `.ci/long/queries.sh` makes them all long.
+/// or to be followed a few times.
 fn longest_list(style: &str) -> u64 {
     match style {
-        _ if std::env::var_os("TILLGATE_LONG_LISTS").is_some() => LONG,
+        _ if is_at_full_size() => LONG,
         "GET /last-item" | "GET /cursor" => LONG,
         _ if style.contains("offset") || style.contains("page") => 100,
         _ => 20,
@@ -37,7 +46,7 @@ fn longest_list(style: &str) -> u64 {
 /// How many of the answers were complete. Each style has a server of its own, since one that has met a 429 stays slow.
 fn complete_answers(trouble: Trouble, styles: &[&str]) -> u64 {
     std::thread::scope(|scope| {
-        let seeds = |first: usize| (first..).step_by(styles.len()).take(CASES as usize);
+        let seeds = |first: usize| (first..).step_by(styles.len()).take(cases() as usize);
         let runs = styles.iter().enumerate();
         let runs: Vec<_> =
             runs.map(|(at, style)| scope.spawn(move || checked(trouble, style, seeds(at)))).collect();
@@ -74,23 +83,23 @@ fn checked(trouble: Trouble, style: &str, seeds: impl Iterator<Item = usize>) ->
 
 #[test]
 fn every_style_gives_every_item_once() {
-    assert_eq!(complete_answers(Trouble::None, &STYLES), CASES * 12);
+    assert_eq!(complete_answers(Trouble::None, &STYLES), cases() * 12);
 }
 
 #[test]
 fn a_platform_that_ignores_the_time_filter_is_read_in_order() {
-    assert_eq!(complete_answers(Trouble::IgnoresFilter, &["GET /last-item", "GET /cursor"]), CASES * 2);
+    assert_eq!(complete_answers(Trouble::IgnoresFilter, &["GET /last-item", "GET /cursor"]), cases() * 2);
 }
 
 #[test]
 fn arrivals_lose_and_repeat_nothing() {
-    assert!(complete_answers(Trouble::Arrivals, &STYLES) > CASES * 9);
+    assert!(complete_answers(Trouble::Arrivals, &STYLES) > cases() * 9);
 }
 
 #[test]
 fn errors_and_stalls_never_look_whole() {
     for trouble in [Trouble::Errors, Trouble::Stall] {
-        assert!((CASES..CASES * 11).contains(&complete_answers(trouble, &STYLES)), "{trouble:?}");
+        assert!((cases()..cases() * 11).contains(&complete_answers(trouble, &STYLES)), "{trouble:?}");
     }
 }
 
