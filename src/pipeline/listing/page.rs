@@ -124,7 +124,7 @@ impl Listing {
     fn admit(&self, page: &mut Page, has_ids: bool, rank: Rank) -> Vec<Option<i64>> {
         let mut seen = lock(&self.seen);
         let is_distinct = page.keys.iter().collect::<HashSet<_>>().len() == page.keys.len();
-        seen.are_ids_shared |= !(has_ids && is_distinct) && !page.keys.is_empty();
+        seen.are_ids_shared |= !(page.keys.is_empty() || has_ids && is_distinct);
         let earlier: Vec<bool> = page.keys.iter().map(|key| seen.ids.contains(key)).collect();
         seen.ids.extend(&page.keys);
         page.repeats = earlier.iter().filter(|is_earlier| **is_earlier).count();

@@ -161,7 +161,7 @@ fn open(
             Ok(statement)
                 if statement.readonly() && statement.is_explain() == 0 && statement.column_count() > 0 =>
             {
-                return Ok(statement.column_names().into_iter().map(str::to_owned).collect());
+                return Ok(statement.column_names().map(str::to_owned).collect());
             }
             Ok(_) => return Err(SqlError::NotASelect),
             Err(error) => SqlError::from(error),
