@@ -182,7 +182,7 @@ impl Context {
         match (&question.stored, answer) {
             (None, answer) => lock(&self.shared.codes).push((question.binding.clone(), answer)),
             (Some(stored), Answer::Vote(vote)) => {
-                drop(super::cast(&self.server, &stored.id, vote).await.map_err(present::no_journal)?)
+                super::cast(&self.server, &stored.id, vote).await.map(drop).map_err(present::no_journal)?
             }
             (Some(_), Answer::Recorded) => {}
             (Some(stored), _) => return Err(present::approval::timed_out(stored).into()),

@@ -25,7 +25,6 @@ pub struct Loads {
 }
 
 pub struct Load {
-    key: Digest,
     pub table: Arc<Table>,
     pub as_of: SystemTime,
     pub extent: watch::Receiver<Extent>,
@@ -46,7 +45,6 @@ impl Loads {
         }
         let (own, (sender, extent)) = (context.in_background(), watch::channel(Extent::default()));
         let load = Arc::new(Load {
-            key: key.clone(),
             table: Arc::new(self.workspace(context)?.table()),
             as_of: SystemTime::now(),
             trace: Arc::new(Mutex::new(Trace::attempt(&call.operation))),
