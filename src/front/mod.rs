@@ -7,6 +7,7 @@ mod console;
 mod diagnostics;
 mod http;
 mod mcp;
+mod record;
 
 use std::sync::Arc;
 

@@ -69,27 +69,6 @@ impl Event {
         self.details.extend(Some((name.to_owned(), value.into())).filter(|(_, value)| !value.is_null()));
         self
     }
-
-    /// What it can be found by.
-    pub fn terms(&self) -> impl Iterator<Item = String> {
-        let detail = |name| self.details.get(name).and_then(Value::as_str);
-        let ids = [
-            self.approval_id.as_ref().map(|id| &*id.0),
-            self.batch_id.as_ref().map(|id| &*id.0),
-            detail("platform_id"),
-        ];
-        let figure = detail("amount").and_then(|amount| amount.split(' ').next());
-        let words = ids
-            .into_iter()
-            .flatten()
-            .chain([&*self.by])
-            .chain(figure)
-            .chain(self.about.iter().map(String::as_str));
-        self.write_id
-            .map(|id| id.to_string())
-            .into_iter()
-            .chain(words.filter(|word| !word.is_empty()).map(str::to_owned))
-    }
 }
 
 fn as_text<S: Serializer>(id: &Option<WriteId>, serializer: S) -> Result<S::Ok, S::Error> {

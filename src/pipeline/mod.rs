@@ -20,6 +20,7 @@ mod query;
 mod record;
 mod scales;
 mod server;
+mod settle;
 mod typed;
 mod upkeep;
 mod waiting;
@@ -36,6 +37,7 @@ pub use context::{Context, Reporter};
 pub use platform::{Access, Advice, Ordinary, Platform};
 pub use query::Query;
 pub use server::{Notice, Server};
+pub use settle::settle;
 pub use upkeep::keep_up;
 pub use waiting::{answered, cast, send_approved, withdraw};
 

@@ -1,14 +1,18 @@
-//! `journal`: lists writes, and lets a person settle one whose outcome is unknown.
+//! `journal`: lists writes, settles an unknown one, and shows, exports and checks the record.
 
+use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::{Args, Subcommand, ValueEnum};
+use futures_util::TryStreamExt;
 use serde_json::{Value, json};
 
-use super::{CommandError, print, table};
-use crate::model::{ApprovedBy, Entry, Event, EventKind, Outcome, OutcomeKind, State, WriteId};
-use crate::pipeline::{Context, Trace};
-use crate::store::journal::{Durability, Ending};
+use super::{CommandError, MISUSE, print, table};
+use crate::front::record::{self, Format, ToldEvent, Verified};
+use crate::model::{ApprovedBy, Entry, WriteId};
+use crate::pipeline::{Context, Server, settle};
+use crate::store::journal::{Durability, Head};
 
 #[derive(Args)]
 pub struct JournalArguments {
@@ -26,9 +30,26 @@ pub struct JournalArguments {
 enum Action {
     /// Record what became of an unknown write, once you have looked on the platform
     Settle { write_id: WriteId, finding: Finding },
+    /// Tell all that happened to a write, a batch or an approval
+    Show {
+        /// A write_id, batch_id or approval_id
+        id: String,
+    },
+    /// Print every event of the record, as JSON Lines
+    Export {
+        /// As CSV, for a spreadsheet
+        #[arg(long)]
+        csv: bool,
+    },
+    /// Check the record's hash chain. The exit code is 1 if it has been altered
+    Verify {
+        /// The `head` of an audit line, which the record must still reach
+        #[arg(long, value_name = "SEQ:HASH")]
+        head: Option<Head>,
+    },
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Finding {
     /// It happened: an identical call is answered `already_done`
     #[value(alias = "ok")]
@@ -39,16 +60,27 @@ enum Finding {
 }
 
 pub async fn run(context: &Context, arguments: JournalArguments) -> Result<ExitCode, CommandError> {
-    let (journal, name) = (&context.server.store.journal, context.server.definition.prefix.clone());
-    let entries = match arguments.action {
-        Some(Action::Settle { write_id, finding }) => vec![settle(context, write_id, finding).await?],
+    let server = &context.server;
+    match arguments.action {
+        Some(Action::Show { id }) => show(server, &id).await,
+        Some(Action::Export { csv }) => {
+            export(server, if csv { Format::Csv } else { Format::WholeChain }).await
+        }
+        Some(Action::Verify { head }) => verify(server, head).await,
+        Some(Action::Settle { write_id, finding }) => {
+            Ok(list(&[settle(server, write_id, finding == Finding::Done, "", ApprovedBy::Terminal).await?]))
+        }
         None => {
-            let listing = journal.transact(Durability::Written, move |ledger| {
+            let name = server.definition.prefix.clone();
+            let listing = server.store.journal.transact(Durability::Written, move |ledger| {
                 ledger.list(&name, arguments.unknown, arguments.limit)
             });
-            listing.await?
+            Ok(list(&listing.await?))
         }
-    };
+    }
+}
+
+fn list(entries: &[Entry]) -> ExitCode {
     print(&json!({"writes": entries.iter().map(to_json).collect::<Vec<_>>()}), || {
         let row = |entry: &Entry| {
             [
@@ -69,39 +101,71 @@ pub async fn run(context: &Context, arguments: JournalArguments) -> Result<ExitC
             table(&entries.iter().map(row).collect::<Vec<_>>())
         }
     });
+    ExitCode::SUCCESS
+}
+
+async fn show(server: &Server, id: &str) -> Result<ExitCode, CommandError> {
+    let story = record::story(server, id).await?;
+    if story.is_empty() {
+        return Err(format!("The record has no write, batch or approval {id}.").into());
+    }
+    let described = |event: &ToldEvent| {
+        let mut fields = event.fields.clone();
+        fields["description"] = event.sentence.as_str().into();
+        fields
+    };
+    print(&json!({"events": story.iter().map(described).collect::<Vec<_>>()}), || {
+        let row = |event: &ToldEvent| [event.text("time").to_owned(), event.sentence.clone()];
+        table(&story.iter().map(row).collect::<Vec<_>>())
+    });
     Ok(ExitCode::SUCCESS)
 }
 
-async fn settle(context: &Context, id: WriteId, finding: Finding) -> Result<Entry, CommandError> {
-    let (state, kind) = match finding {
-        Finding::Done => (State::Ok, OutcomeKind::Ok),
-        Finding::NotDone => (State::Failed, OutcomeKind::Failed),
+async fn export(server: &Arc<Server>, format: Format) -> Result<ExitCode, CommandError> {
+    let mut pieces = std::pin::pin!(record::export(server.clone(), format));
+    while let Some(piece) = pieces.try_next().await? {
+        if server.lifecycle.closing.is_cancelled() {
+            return Err("The export was stopped, and is incomplete.".into());
+        }
+        match std::io::stdout().write_all(&piece) {
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => break,
+            written => written.map_err(|error| format!("The export is incomplete: {error}."))?,
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+async fn verify(server: &Server, kept: Option<Head>) -> Result<ExitCode, CommandError> {
+    let verifying = server.lifecycle.closing.run_until_cancelled(record::verify(server, kept.as_ref()));
+    let verified = verifying.await.ok_or("The check was stopped.")??;
+    let intact = |start: &Head, head: &Head, remark: &str| {
+        let (events, pruned, head) =
+            (head.seq - start.seq, start.seq, (head.seq > 0).then(|| head.to_string()));
+        let message =
+            format!("The record is intact: {events} events, after {pruned} that were pruned. {remark}");
+        json!({"intact": true, "events": events, "pruned": pruned, "head": head, "message": message})
     };
-    let (journal, name) = (&context.server.store.journal, context.server.definition.prefix.clone());
-    let settling = journal.transact(Durability::Synced, move |ledger| {
-        Ok(match ledger.entry(id)?.filter(|entry| entry.server == name) {
-            Some(mut entry) if entry.state == State::Unknown => {
-                ledger.settle(
-                    id,
-                    &Ending::new(
-                        state,
-                        Event::new(EventKind::Settled).with("via", ApprovedBy::Terminal.name()),
-                    ),
-                )?;
-                entry.state = state;
-                Ok(entry)
-            }
-            Some(entry) => Err(format!("Only an unknown write can be settled, and this is {entry}.")),
-            None => Err(format!("The journal has no write {id}.")),
-        })
+    let (code, report) = match &verified {
+        Verified::Intact { start, head } if kept.is_some() => {
+            (0, intact(start, head, "It has the given head."))
+        }
+        Verified::Intact { start, head } => {
+            (0, intact(start, head, "Only --head can show that it wasn't cut short or rewritten whole."))
+        }
+        Verified::HeadPruned { start, head } => (
+            MISUSE,
+            intact(start, head, "The given head is among those, and so proves nothing. Give a later one."),
+        ),
+        Verified::Altered { seq, fault } => (
+            1,
+            json!({"intact": false, "seq": seq, "message": format!("The record has been altered. Event {seq} {fault}.")}),
+        ),
+    };
+    print(&report, || {
+        let head = report["head"].as_str().map(|head| format!("\nIts head is {head}")).unwrap_or_default();
+        format!("{}{head}", report["message"].as_str().unwrap_or_default())
     });
-    let entry = settling.await??;
-    let outcome = Outcome::new(kind).with("write_id", id.to_string());
-    let mut trace = Trace::settled(&context.server, &entry).ended(&outcome);
-    trace.approval = Some(ApprovedBy::Terminal);
-    context.leave(trace);
-    context.finish("journal settle", outcome.into());
-    Ok(entry)
+    Ok(ExitCode::from(code))
 }
 
 fn to_json(entry: &Entry) -> Value {

@@ -42,7 +42,7 @@ pub enum Command {
         #[arg(value_name = "JSON", default_value = "{}")]
         arguments: String,
     },
-    /// List the recorded writes, or settle an unknown one
+    /// List the recorded writes, settle an unknown one, or show, export or verify the record
     Journal(JournalArguments),
     /// Check the host, the variables, the credentials and the journal. Sends no write
     Doctor,

@@ -152,6 +152,16 @@ impl Journal {
         self.submit(durability, Some(sharing), work).await
     }
 
+    /// For work that changes nothing. It is run twice, so that its reads take one round trip.
+    pub async fn read_ahead<T: Send + 'static>(
+        &self,
+        work: impl Fn(&mut Ledger<'_>) -> Result<T> + Clone + Send + 'static,
+    ) -> Result<T> {
+        let again = work.clone();
+        let sharing = Sharing { keys: None, rehearse: Box::new(move |ledger| again(ledger).map(drop)) };
+        self.submit(Durability::Written, Some(sharing), work).await
+    }
+
     async fn submit<T: Send + 'static>(
         &self,
         durability: Durability,

@@ -194,7 +194,8 @@ fn needs_currency(column: &AnswerColumn) -> bool {
     }
 }
 
-fn loses_digits(number: &str) -> bool {
+/// Whether a spreadsheet would round this number.
+pub fn loses_digits(number: &str) -> bool {
     let significant = number.trim_start_matches(['-', '0', '.']).trim_end_matches(['0', '.']);
     significant.bytes().filter(u8::is_ascii_digit).count() > SPREADSHEET_DIGITS
 }
