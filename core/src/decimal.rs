@@ -125,6 +125,12 @@ impl FromStr for Decimal {
     type Err = NotADecimal;
 
     fn from_str(text: &str) -> Result<Self, NotADecimal> {
+        // Most amounts are small whole numbers, and a query reads millions of them.
+        if let Some(whole) =
+            text.parse::<i64>().ok().filter(|_| !text.starts_with('+') && text.len() <= MAX_DIGITS)
+        {
+            return Ok(whole.into());
+        }
         let (mantissa, exponent) = match text.split_once(['e', 'E']) {
             Some((mantissa, exponent)) => (mantissa, exponent.parse().map_err(|_| NotADecimal)?),
             None => (text, 0i16),
@@ -222,6 +228,9 @@ impl std::iter::Sum for Decimal {
 
 impl Ord for Decimal {
     fn cmp(&self, other: &Self) -> Ordering {
+        if self.places == other.places {
+            return self.units.cmp(&other.units);
+        }
         let (left, right, _) = self.aligned(other);
         left.cmp(&right)
     }

@@ -61,6 +61,10 @@ pub fn find(text: &str, field: Field, links: &Links<'_>, purpose: Purpose) -> Ve
     if is_id && !text.contains(['/', '|']) {
         return Vec::new();
     }
+    // Any byte beyond ASCII may be a part of another script's digit.
+    if text.bytes().filter(|byte| byte.is_ascii_digit() || !byte.is_ascii()).count() < *LENGTHS.start() {
+        return Vec::new();
+    }
     let search = Search { text, field, links, purpose, is_id };
     let (mut found, mut at) = (Vec::new(), 0);
     while let Some(mut start) = digits::next(text, at) {

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
 use secrecy::{ExposeSecret, SecretString};
@@ -21,38 +22,45 @@ const MAX_OBTAINED_FORMS: usize = 64;
 pub struct Credentials {
     configured: Vec<SecretString>,
     obtained: Mutex<VecDeque<SecretString>>,
+    /// Shorter text holds none of `obtained`, so threads that mask millions of values needn't take turns at its lock.
+    shortest_obtained: AtomicUsize,
 }
 
 impl Credentials {
     pub fn new(configured: &[SecretString]) -> Self {
         let configured = configured.iter().flat_map(|secret| forms(secret.expose_secret())).collect();
-        Self { configured, obtained: Mutex::default() }
+        Self { configured, obtained: Mutex::default(), shortest_obtained: usize::MAX.into() }
     }
 
     pub fn add(&self, secret: &str) {
         let mut obtained = lock(&self.obtained);
         if !obtained.iter().any(|known| known.expose_secret() == secret) {
-            forms(secret).for_each(|form| obtained.push_front(form));
+            for form in forms(secret) {
+                self.shortest_obtained.fetch_min(form.expose_secret().len(), Ordering::SeqCst);
+                obtained.push_front(form);
+            }
             obtained.truncate(MAX_OBTAINED_FORMS);
         }
     }
 
     pub fn find(&self, text: &str) -> Vec<Range<usize>> {
-        let obtained = lock(&self.obtained);
-        let is_word = |c: char| c.is_alphanumeric() || c == '_';
         let mut found = Vec::new();
-        for secret in self.configured.iter().chain(obtained.iter()).map(ExposeSecret::expose_secret) {
-            if secret.len() <= text.len() && text.contains(secret) {
-                found.extend(text.match_indices(secret).map(|(at, _)| at..at + secret.len()).filter(
-                    |range| {
-                        secret.len() >= MIN_INNER_BYTES
-                            || !(text[..range.start].ends_with(is_word)
-                                || text[range.end..].starts_with(is_word))
-                    },
-                ));
-            }
+        self.configured.iter().for_each(|secret| find_in(text, secret.expose_secret(), &mut found));
+        if text.len() >= self.shortest_obtained.load(Ordering::SeqCst) {
+            lock(&self.obtained).iter().for_each(|secret| find_in(text, secret.expose_secret(), &mut found));
         }
         found
+    }
+}
+
+#[inline]
+fn find_in(text: &str, secret: &str, found: &mut Vec<Range<usize>>) {
+    if secret.len() <= text.len() && text.contains(secret) {
+        let is_word = |c: char| c.is_alphanumeric() || c == '_';
+        found.extend(text.match_indices(secret).map(|(at, _)| at..at + secret.len()).filter(|range| {
+            secret.len() >= MIN_INNER_BYTES
+                || !(text[..range.start].ends_with(is_word) || text[range.end..].starts_with(is_word))
+        }));
     }
 }
 

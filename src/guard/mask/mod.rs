@@ -170,13 +170,7 @@ impl Masker {
         for (key, value) in fields.iter_mut().filter(|(_, value)| !value.is_null() && !value.is_boolean()) {
             self.walk(value, key, judge.field(key, value), purpose);
         }
-        let is_ordinary = |key: &str| {
-            key.len() < MIN_LONG_DIGITS && key.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'_')
-        };
-        let is_safe = |key: &String| {
-            if is_ordinary(key) { self.credentials.find(key).is_empty() } else { self.text(key) == *key }
-        };
-        if !fields.keys().all(is_safe) {
+        if !fields.keys().all(|key| self.text(key) == *key) {
             for (position, (key, value)) in std::mem::take(fields).into_iter().enumerate() {
                 // Two cards may end in the same digits, and neither entry is to be lost.
                 let key = self.text(&key);
@@ -187,8 +181,11 @@ impl Masker {
     }
 
     fn string<'t>(&self, text: &'t str, field: Field, purpose: Purpose) -> Cow<'t, str> {
-        let links = Links::of(text);
         let mut secrets = self.credentials.find(text);
+        if secrets.is_empty() && is_plain_word(text) {
+            return text.into();
+        }
+        let links = Links::of(text);
         secrets.extend(prose::find(text, &links, &self.names));
         secrets.extend(columns::find(text, &self.names));
         replace(text, secrets, cards::find(text, field, &links, purpose))
@@ -203,6 +200,14 @@ pub fn has_card(text: &str, field: Field) -> bool {
 /// Whether `text`, as the value of such a field, is a card's security code.
 pub fn is_security_code(text: &str, field: Field) -> bool {
     field == Field::Code && digits::run(text) == text && (3..=4).contains(&text.chars().count())
+}
+
+/// One word that is no key, and has too few digits for a card. Most names and values are, and need no search.
+fn is_plain_word(text: &str) -> bool {
+    let is_word = text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    is_word
+        && (text.len() < MIN_LONG_DIGITS || text.bytes().filter(u8::is_ascii_digit).count() < MIN_LONG_DIGITS)
+        && !prose::is_key(text)
 }
 
 fn has_scheme(text: &str) -> bool {

@@ -33,7 +33,7 @@ pub fn find(text: &str, links: &Links<'_>, names: &Names) -> Vec<Range<usize>> {
         let start = at + offset;
         let end = start + word_length(&text[start..]);
         let (word, rest) = (&text[start..end], &text[end..]);
-        let secret = if word.len() >= MIN_KEY_BYTES && KEY_PREFIXES.iter().any(|key| word.starts_with(key)) {
+        let secret = if is_key(word) {
             Some(start..end)
         } else if rest.is_empty() {
             None
@@ -52,6 +52,10 @@ pub fn find(text: &str, links: &Links<'_>, names: &Names) -> Vec<Range<usize>> {
         found.extend(secret);
     }
     found
+}
+
+pub fn is_key(word: &str) -> bool {
+    word.len() >= MIN_KEY_BYTES && KEY_PREFIXES.iter().any(|key| word.starts_with(key))
 }
 
 fn is_word_byte(byte: &u8) -> bool {

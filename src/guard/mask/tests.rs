@@ -69,6 +69,25 @@ fn secrets_go_by_their_name_and_by_their_form() {
 }
 
 #[test]
+fn one_word_is_masked_if_it_is_a_card_a_key_or_a_token_got_later() {
+    let masker = masker();
+    masker.conceal("a_long_token_got_first");
+    masker.conceal("got2nd");
+    for (word, shown) in [
+        ("4242424242424242", "************4242"),
+        ("4242_4242_4242_4242", "************4242"),
+        ("sk_live_onlylettershere", REMOVED),
+        ("a_long_token_got_first", REMOVED),
+        ("got2nd", REMOVED),
+        ("payment_method_details", "payment_method_details"),
+    ] {
+        let mut value = json!({word: 1, "note": word});
+        masker.json(&mut value);
+        assert_eq!(value, json!({shown: 1, "note": shown}));
+    }
+}
+
+#[test]
 fn a_revealed_secret_is_shown_unless_it_is_our_own() {
     let mut reply =
         json!({"keys": [{"secret": "whsec_0123456789abc"}, {"secret": "configured-key"}], "secret": "s"});

@@ -51,7 +51,7 @@ impl Listing {
             column.count += 1;
             column.magnitude =
                 column.magnitude.zip(whole).and_then(|(sum, whole)| sum.checked_add(whole.checked_abs()?));
-            if whole.is_none() || at.get(&body).and_then(Value::as_i64) != whole {
+            if whole.is_none() || integer_at(&at, &body) != whole {
                 at.set(&mut body, whole.map_or_else(|| value.trimmed().to_string().into(), Value::from));
             }
         }
@@ -109,6 +109,15 @@ impl Listing {
             place.steps()[items.steps().len()..].iter().filter_map(Step::as_key).map(str::to_owned).collect(),
         )
     }
+}
+
+/// For a path with one place. `FieldPath::get` would allocate at every step.
+fn integer_at(place: &FieldPath, body: &Value) -> Option<i64> {
+    let value = place.steps().iter().try_fold(body, |value, step| match step {
+        Step::Index(at) => value.get(at),
+        step => value.get(step.as_key()?),
+    });
+    value?.as_i64()
 }
 
 fn cells(item: Value) -> Vec<(String, Cell)> {
