@@ -13,6 +13,10 @@ use crate::paced::error;
 /// Minor units by currency.
 pub type Sums = BTreeMap<String, i64>;
 
+pub const CHARGES: &str = "/v1/charges";
+/// A list that has no time filter in Stripe's spec. Here it has the same items.
+pub const UNFILTERED: &str = "/v1/payment_methods";
+
 const DAY: i64 = 86_400;
 const DAYS: i64 = 365;
 /// How busy each hour of the day is, out of 10.
@@ -35,9 +39,12 @@ struct Charge {
     status: &'static str,
 }
 
+/// Draws the second of the year at which a charge is made.
+pub type Trade = fn(&mut Rng) -> i64;
+
 impl Account {
     /// The same charges on every run, in the year up to last midnight.
-    pub fn of(size: usize) -> Self {
+    pub fn of(size: usize, second_of_the_year: Trade) -> Self {
         let mut rng = Rng::with_seed(1);
         let midnight = SystemTime::UNIX_EPOCH.elapsed().unwrap().as_secs() as i64 / DAY * DAY;
         let mut charges = Vec::with_capacity(size);
@@ -99,7 +106,7 @@ impl Account {
 
 impl StandIn for Account {
     fn handle(&mut self, request: &Request) -> Response {
-        if request.path != "/v1/charges" {
+        if ![CHARGES, UNFILTERED].contains(&request.path.as_str()) {
             return error(404, "Only charges are listed here.");
         }
         match self.page(request) {
@@ -110,7 +117,7 @@ impl StandIn for Account {
 }
 
 /// The business triples over the year, and is quiet at night and on two days of seven.
-fn second_of_the_year(rng: &mut Rng) -> i64 {
+pub fn growing(rng: &mut Rng) -> i64 {
     loop {
         let second = rng.i64(0..DAYS * DAY);
         let growth = (1.0 + 2.0 * second as f64 / (DAYS * DAY) as f64) / 3.0;
@@ -120,6 +127,21 @@ fn second_of_the_year(rng: &mut Rng) -> i64 {
             return second;
         }
     }
+}
+
+/// Nine in ten are in the weeks after six launches, and fade away.
+pub fn launches(rng: &mut Rng) -> i64 {
+    const LAUNCH_DAYS: [i64; 6] = [20, 95, 110, 200, 290, 330];
+    if rng.u8(..10) == 0 {
+        return rng.i64(0..DAYS * DAY);
+    }
+    let after = -(1.0 - rng.f64()).ln() * (3 * DAY) as f64;
+    (LAUNCH_DAYS[rng.usize(..LAUNCH_DAYS.len())] * DAY + after as i64) % (DAYS * DAY)
+}
+
+/// Half are renewals, in the first two hours of a month.
+pub fn subscriptions(rng: &mut Rng) -> i64 {
+    if rng.bool() { rng.i64(0..12) * 30 * DAY + rng.i64(0..7_200) } else { growing(rng) }
 }
 
 impl Charge {

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use crate::account::{Account, Sums};
+use crate::account::{Account, CHARGES, Sums, Trade, UNFILTERED, growing, launches, subscriptions};
 use crate::paced::{Pace, Paced};
 use crate::session::{Probe, Session, median, memory_mib};
 use crate::{Bench, ms};
@@ -33,12 +33,14 @@ struct Answer {
 
 pub fn run(bench: &Bench, with_peers: bool) {
     let peers: &[Contender] = if with_peers { &PEERS } else { &[] };
-    let large = Account::of(100_000);
+    let large = Account::of(100_000, growing);
     println!("\n### A question on 100,000 rows, with no delay");
     side_by_side(bench, peers, &large, Pace::default());
     println!("\n### A question on 20,000 rows, at 200 ms a page with 25 requests a second allowed");
     let distant = Pace { read: Duration::from_millis(200), rate: Some(25), ..Pace::default() };
-    side_by_side(bench, peers, &Account::of(20_000), distant);
+    side_by_side(bench, peers, &Account::of(20_000, growing), distant);
+    println!("\n### The same in Tillgate alone, on other lists\n");
+    other_lists(bench, distant);
     println!("\n### Queries in Tillgate alone, with no delay\n");
     println!("| Call | ms | Peak MiB | Requests |\n|---|---|---|---|");
     on_fetched_rows(bench, &large);
@@ -64,18 +66,35 @@ fn side_by_side(bench: &Bench, peers: &[Contender], account: &Account, pace: Pac
     }
 }
 
+fn other_lists(bench: &Bench, pace: Pace) {
+    println!("| List | Seconds | Requests | Answered 429 |\n|---|---|---|---|");
+    let lists: [(&str, Trade, &str); 3] = [
+        ("Most charges follow six launches", launches, CHARGES),
+        ("Half are in two hours of each month", subscriptions, CHARGES),
+        ("No time filter", growing, UNFILTERED),
+    ];
+    for (name, trade, path) in lists {
+        let account = Account::of(20_000, trade);
+        let platform = Paced::start(pace, account.clone());
+        let answer = ask(&mut Session::start(server(bench, &platform.url, pace)), path, "succeeded");
+        assert_eq!(answer.sums, account.sums("succeeded"));
+        let counts = platform.counts();
+        println!("| {name} | {:.2} | {} | {} |", answer.time.as_secs_f64(), counts.requests, counts.refused);
+    }
+}
+
 fn on_fetched_rows(bench: &Bench, account: &Account) {
     let platform = Paced::start(Pace::default(), account.clone());
     let exports = tempfile::tempdir_in(&bench.work).unwrap();
     let mut command = server(bench, &platform.url, Pace::default());
     command.env("STRIPE_EXPORT_DIR", exports.path());
     let mut session = Session::start(command);
-    ask(&mut session, "succeeded");
+    ask(&mut session, CHARGES, "succeeded");
     let fetched = platform.counts().requests;
 
     // Each differs from the one before, so that no answer can be a remembered one.
     let follow_ups = ["failed", "pending", "succeeded"].into_iter().map(|status| {
-        let answer = ask(&mut session, status);
+        let answer = ask(&mut session, CHARGES, status);
         assert_eq!(answer.sums, account.sums(status));
         answer.time
     });
@@ -84,7 +103,7 @@ fn on_fetched_rows(bench: &Bench, account: &Account) {
     row("A follow-up question on 100,000 rows", time, session.peak_mib(), followed - fetched);
 
     let mut arguments =
-        over_charges("SELECT id, created, amount, currency, status, customer, description FROM c");
+        over(CHARGES, "SELECT id, created, amount, currency, status, customer, description FROM c");
     arguments["export"] = json!("charges.csv");
     let (answer, time) = query(&mut session, arguments);
     let csv = std::fs::read_to_string(answer["path"].as_str().expect("the export's path")).unwrap();
@@ -94,7 +113,7 @@ fn on_fetched_rows(bench: &Bench, account: &Account) {
 }
 
 fn a_million_rows(bench: &Bench) {
-    let account = Account::of(1_000_000);
+    let account = Account::of(1_000_000, growing);
     let platform = Paced::start(Pace::default(), account.clone());
     let answer = ours(bench, &platform.url, Pace::default());
     assert_eq!(answer.sums, account.sums("succeeded"));
@@ -106,7 +125,7 @@ fn row(name: &str, time: Duration, peak_mib: f64, requests: usize) {
 }
 
 fn ours(bench: &Bench, url: &str, pace: Pace) -> Answer {
-    ask(&mut Session::start(server(bench, url, pace)), "succeeded")
+    ask(&mut Session::start(server(bench, url, pace)), CHARGES, "succeeded")
 }
 
 /// It keeps its default rate where the platform has a limit.
@@ -116,15 +135,15 @@ fn server(bench: &Bench, url: &str, pace: Pace) -> Command {
     command
 }
 
-fn ask(session: &mut Session, status: &str) -> Answer {
+fn ask(session: &mut Session, path: &str, status: &str) -> Answer {
     let sql = format!("SELECT currency, sum(amount) FROM c WHERE status = '{status}' GROUP BY currency");
-    let (answer, time) = query(session, over_charges(&sql));
+    let (answer, time) = query(session, over(path, &sql));
     let rows: Vec<(String, i64)> = serde_json::from_str(&answer["rows"].to_string()).unwrap();
     Answer { sums: rows.into_iter().collect(), time, peak_mib: session.peak_mib() }
 }
 
-fn over_charges(sql: &str) -> Value {
-    json!({"tables": {"c": {"operation_id": "GET /v1/charges"}}, "sql": sql})
+fn over(path: &str, sql: &str) -> Value {
+    json!({"tables": {"c": {"operation_id": format!("GET {path}")}}, "sql": sql})
 }
 
 fn query(session: &mut Session, arguments: Value) -> (Value, Duration) {
