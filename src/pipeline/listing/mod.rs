@@ -176,7 +176,7 @@ impl Listing {
         let latency = lock(&self.seen).latency.unwrap_or_default();
         match latency.div_duration_f64(self.context.server.upstream.pace.gap()) {
             needed if needed < 1.25 => 1,
-            needed => MAX_LANES.min((needed * 3.0) as usize),
+            needed => MAX_LANES.min((needed * 2.5) as usize),
         }
     }
 

@@ -20,7 +20,10 @@ const PAGES_PER_SLICE: (u64, u64) = (2, 10);
 /// So that a slice of the usual density just fits its pages.
 const SLACK: f64 = 0.25;
 /// A slice that seems to have this many times its share is begun again in parts.
-const OVERFULL: f64 = 4.0;
+const OVERFULL: f64 = 3.0;
+/// With nothing left to cut, so is one that has this many pages more ahead of it than behind.
+const LONG_TAIL: f64 = 6.0;
+const TAIL_PARTS: f64 = 4.0;
 /// That wastes the pages that it had read. So many may be, and one in five after them.
 const SPARE_PAGES: u64 = 16;
 
@@ -36,14 +39,18 @@ struct Uncut {
     span: Span,
     /// Where its items are thought to begin.
     edge: i64,
-    /// `None` once a slice of it has been nearly empty: the rest is then read as one, to learn where it goes on.
+    /// `None` once a slice of it has had only one page: the rest is then read as one, to learn where it goes on.
     seconds_per_page: Option<f64>,
+    max_share: f64,
 }
 
 struct Slice {
     span: Span,
     chain: Chain,
     pages: u64,
+    /// Where its items began.
+    edge: Option<i64>,
+    last_widths: [f64; 3],
     /// Its position among the [`Uncut`]s.
     source: usize,
 }
@@ -93,8 +100,9 @@ pub async fn walk(listing: &Arc<Listing>, start: &Position, first: &Page) -> Wal
         let may_waste = extent.pages + slice.pages <= useful + useful / 5 + SPARE_PAGES;
         let times = page.times.clone().unwrap_or_default();
         let has_more = slice.chain.advance(onward, page)?;
-        slicer.learn(&slice, &times, has_more);
-        if has_more && !(may_waste && slicer.take_back(&slice, &times, extent.pages)) {
+        slicer.learn(&mut slice, &times, has_more);
+        let are_lanes_idle = (reading.len() + 1) * 2 < lanes;
+        if has_more && !(may_waste && slicer.take_back(&slice, &times, extent.pages, are_lanes_idle)) {
             reading.push(read(slice));
         }
     }
@@ -134,6 +142,7 @@ impl<'a> Slicer<'a> {
             span: Span { from: None, to: None },
             edge: times[0] * direction,
             seconds_per_page,
+            max_share: f64::INFINITY,
         }));
         Some(slicer)
     }
@@ -160,8 +169,9 @@ impl<'a> Slicer<'a> {
     }
 
     fn cut(&mut self, pages_read: u64) -> Option<Slice> {
-        let (share, source) = (self.share(pages_read), self.uncut.iter().rposition(Option::is_some)?);
-        let Uncut { mut span, edge, seconds_per_page } = self.uncut[source].take()?;
+        let source = self.uncut.iter().rposition(Option::is_some)?;
+        let Uncut { mut span, edge, seconds_per_page, max_share } = self.uncut[source].take()?;
+        let share = self.share(pages_read).min(max_share);
         let length = seconds_per_page.map(|seconds| ((share - SLACK) * seconds).ceil() as i64);
         // Well inside the caller's own bounds, so that no slice reaches past them.
         let fits = |length: &i64| span.to.or(self.end).is_none_or(|to| edge + length + length / 3 + 2 < to);
@@ -169,12 +179,23 @@ impl<'a> Slicer<'a> {
         if let Some(cut) =
             length.map(|length| length.max(2)).filter(fits).map(|length| edge + length).filter(is_a_time)
         {
-            self.uncut[source] =
-                Some(Uncut { span: Span { from: Some(cut), ..span }, edge: cut, seconds_per_page });
+            self.uncut[source] = Some(Uncut {
+                span: Span { from: Some(cut), ..span },
+                edge: cut,
+                seconds_per_page,
+                max_share,
+            });
             span.to = Some(cut);
         }
         self.slices_cut += 1;
-        Some(Slice { chain: Chain::new(self.position(span)), span, pages: 0, source })
+        Some(Slice {
+            chain: Chain::new(self.position(span)),
+            span,
+            pages: 0,
+            edge: None,
+            last_widths: [0.0; 3],
+            source,
+        })
     }
 
     /// Its first second and the one after its last, since 1970.
@@ -203,28 +224,42 @@ impl<'a> Slicer<'a> {
         page.times.as_ref().is_some_and(|times| times.iter().all(|time| period.contains(time)))
     }
 
-    fn learn(&mut self, slice: &Slice, times: &[i64], has_more: bool) {
-        let (width, is_thin) =
-            (self.width(times), slice.pages == 1 && (times.len() as u64) < self.page_size / 2);
+    fn learn(&mut self, slice: &mut Slice, times: &[i64], has_more: bool) {
+        slice.edge = times.iter().map(|time| time * self.direction).chain(slice.edge).min();
+        let width = self.width(times);
+        slice.last_widths = [width, slice.last_widths[0], slice.last_widths[1]];
         let Some(Uncut { seconds_per_page, .. }) = &mut self.uncut[slice.source] else { return };
         match has_more {
             true => *seconds_per_page = seconds_per_page.map(|usual| 0.8 * usual + 0.2 * width),
-            false if is_thin => *seconds_per_page = None,
+            false if slice.pages == 1 => *seconds_per_page = None,
             false => {}
         }
     }
 
     /// Whether the slice has so much left that it is to be cut anew.
-    fn take_back(&mut self, slice: &Slice, times: &[i64], pages_read: u64) -> bool {
+    fn take_back(&mut self, slice: &Slice, times: &[i64], pages_read: u64, are_lanes_idle: bool) -> bool {
         let places = || times.iter().map(|time| time * self.direction);
-        let (Some(edge), Some(reached)) = (places().min(), places().max()) else { return false };
-        let left =
-            slice.span.to.or(self.end).map_or(f64::INFINITY, |to| (to - reached) as f64 / self.width(times));
-        let is_overfull = reached > edge && left > OVERFULL * self.share(pages_read).max(slice.pages as f64);
-        self.uncut.extend(
-            is_overfull
-                .then(|| Some(Uncut { span: slice.span, edge, seconds_per_page: Some(self.width(times)) })),
-        );
+        // A page that lies within one second says nothing of how far the rest reaches.
+        let reached = places().max().filter(|reached| places().any(|place| place < *reached));
+        let Some((edge, reached)) = slice.edge.zip(reached) else { return false };
+        let behind = slice.pages as f64;
+        // The widest of its last pages, since one or two narrow ones may be only a billing run.
+        let seconds_per_page = slice.last_widths.into_iter().fold(1.0, f64::max);
+        let ahead =
+            slice.span.to.or(self.end).map_or(f64::INFINITY, |to| (to - reached) as f64 / seconds_per_page);
+        let (most_ahead, max_share) = match are_lanes_idle && self.uncut.iter().all(Option::is_none) {
+            true => (behind + LONG_TAIL, ((behind + ahead) / TAIL_PARTS).ceil()),
+            false => (OVERFULL * self.share(pages_read).max(behind), f64::INFINITY),
+        };
+        let is_overfull = ahead > most_ahead;
+        if is_overfull {
+            self.uncut.push(Some(Uncut {
+                span: slice.span,
+                edge,
+                seconds_per_page: Some(seconds_per_page),
+                max_share,
+            }));
+        }
         is_overfull
     }
 }
