@@ -128,7 +128,8 @@ fn shift_clock(launch: &Launch, seconds: i64) {
             UPDATE spending SET noticed = noticed - {periods} WHERE noticed <> 0;
             UPDATE spending SET period = {periods} - period;
             UPDATE spending SET period = -period;
-            UPDATE tickets SET expires = expires - {micros}; COMMIT"
+            UPDATE batches SET made = made - {micros};
+             UPDATE approvals SET made = made - {micros}, expires = expires - {micros}; COMMIT"
         ),
     );
 }
