@@ -275,8 +275,13 @@ mod tests {
     fn verdict(approval: Approval, caps: [&str; 3], spend: Option<&str>) -> &'static str {
         let [max_amount, daily_limit, approve_above] = caps.map(|text| Cap::parse(String::new(), text).ok());
         let history = History { spent: [("EUR".to_owned(), 100.into())].into(), ..History::default() };
-        let terms =
-            Terms { approval, caps: &Caps { max_amount, daily_limit, approve_above }, valid_for: None };
+        let terms = Terms {
+            approval,
+            caps: &Caps { max_amount, daily_limit, approve_above },
+            kept: None,
+            needs_approvers: false,
+            valid_for: None,
+        };
         match rule(&PreparedWrite::charge(spend), &history, &terms) {
             Ruling::Send { grounds, .. } if grounds.is_empty() => "sent",
             Ruling::Send { .. } => "asked",

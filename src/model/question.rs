@@ -30,7 +30,7 @@ pub struct StoredQuestion {
     /// Shows that an answer from a client is to this very question.
     pub ticket: String,
     pub expires: SystemTime,
-    /// Whether this call is the first to ask it.
+    /// True until an agent has been told that it waits.
     pub is_new: bool,
     /// How many approvers must agree, if the requester's own yes is not enough.
     pub needed: u32,

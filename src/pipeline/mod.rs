@@ -37,7 +37,7 @@ pub use platform::{Access, Advice, Ordinary, Platform};
 pub use query::Query;
 pub use server::{Notice, Server};
 pub use upkeep::keep_up;
-pub use waiting::{answered, cast, send_approved, withdraw};
+pub use waiting::{answered, cast, leave_waiting, send_approved, withdraw};
 
 use self::check::check;
 use self::decide::{Authority, Cleared, Decision, decide, foresee};

@@ -16,7 +16,7 @@ use super::query::Loads;
 use super::scales::Scales;
 use super::waiting::Errands;
 use crate::guard::Guards;
-use crate::model::{ApprovalId, Catalog, ConfigError, Flow, Halt, Operation, Question, Variables, WriteId};
+use crate::model::{ApprovalId, Catalog, ConfigError, Flow, Halt, Operation, Variables, WriteId};
 use crate::store::Store;
 use crate::upstream::{Reply, Request, Upstream};
 
@@ -51,14 +51,6 @@ pub struct Lifecycle {
 pub enum Notice {
     Waiting { id: ApprovalId, title: String, amount: Option<String> },
     Unknown { id: WriteId, title: String, amount: Option<String> },
-}
-
-impl Notice {
-    /// Only the first time that it is asked.
-    pub fn waiting(Question { stored, request, .. }: &Question) -> Option<Self> {
-        let id = stored.as_ref().filter(|stored| stored.is_new)?.id.clone();
-        Some(Self::Waiting { id, title: request.title.clone(), amount: request.amount.clone() })
-    }
 }
 
 impl Lifecycle {

@@ -11,7 +11,7 @@ use tillgate_core::text::shorten;
 use super::Toolbox;
 use super::running::Work;
 use crate::model::{Answer, Arguments, Digest, Flow, Halt, Outcome, OutcomeKind, Question, ToolResult};
-use crate::pipeline::{Context, Notice, withdraw};
+use crate::pipeline::{Context, leave_waiting, withdraw};
 
 /// A sign-in, a window and an approval take three. Many more would mean a wrong code over and over.
 const MAX_QUESTIONS: usize = 5;
@@ -92,9 +92,9 @@ impl Task {
                 Asked::Deferred(deferred) => return Performed::Deferred(deferred),
                 Asked::Ended(outcome) => outcome,
             };
-            Notice::waiting(&question)
-                .filter(|_| outcome.kind == OutcomeKind::NeedsApproval)
-                .map(|notice| server.announce(notice));
+            if outcome.kind == OutcomeKind::NeedsApproval {
+                leave_waiting(server, &question).await;
+            }
             break outcome.into();
         };
         // A question that the agent is told is refused must not be sent by a later yes. A shutdown voids none.

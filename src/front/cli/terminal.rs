@@ -8,7 +8,7 @@ use async_trait::async_trait;
 use crate::front::{FOR_APPROVERS, unanswerable};
 use crate::model::{Answer, ApprovedBy, Progress, Question, Vote};
 use crate::pipeline::present::approval;
-use crate::pipeline::{Context, Notice, Reporter, answered};
+use crate::pipeline::{Context, Reporter, answered, leave_waiting};
 use crate::tools::{Asked, Asker};
 
 pub struct Terminal;
@@ -64,7 +64,7 @@ impl Asker for Terminal {
             let voting = async {
                 if stored.needed > 0 {
                     eprintln!("{FOR_APPROVERS} Waiting for them.");
-                    Notice::waiting(question).into_iter().for_each(|notice| server.announce(notice));
+                    leave_waiting(server, question).await;
                     return std::future::pending().await;
                 }
                 let mut vote =

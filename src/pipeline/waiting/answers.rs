@@ -5,8 +5,8 @@ use std::time::{Duration, SystemTime};
 
 use tillgate_core::text::shorten;
 
-use crate::model::{Answer, ApprovalId, StoredQuestion, Vote};
-use crate::pipeline::Server;
+use crate::model::{Answer, ApprovalId, Question, StoredQuestion, Vote};
+use crate::pipeline::{Notice, Server};
 use crate::store::journal::{Durability, JournalError, Stage, Voted};
 
 const POLL: Duration = Duration::from_millis(250);
@@ -64,5 +64,24 @@ pub async fn answered(server: &Server, question: &StoredQuestion) -> Answer {
             Ok(Some(Stage::Waiting)) | Err(_) => {}
             Ok(Some(_)) => return Answer::Recorded,
         }
+    }
+}
+
+/// For a question that outlasts its call. The first time, whoever listens for notices is told.
+pub async fn leave_waiting(server: &Server, question: &Question) {
+    let Some(StoredQuestion { id, is_new: true, .. }) = question.stored.clone() else { return };
+    let marked = id.clone();
+    if server
+        .store
+        .journal
+        .transact(Durability::Written, move |ledger| ledger.mark_told(&marked))
+        .await
+        .unwrap_or(true)
+    {
+        server.announce(Notice::Waiting {
+            id,
+            title: question.request.title.clone(),
+            amount: question.request.amount.clone(),
+        });
     }
 }

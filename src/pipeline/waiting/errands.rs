@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use super::Payload;
 use crate::model::{ApprovalId, Caller, Flow, Halt, Outcome, lock};
 use crate::pipeline::batch::BatchCall;
-use crate::pipeline::{Context, Notice, Server};
+use crate::pipeline::{Context, Server};
 use crate::store::journal::{ApprovalRecord, Durability, OpenApproval, Stage};
 
 /// An audit line's `tool`, for a write that no call sent.
@@ -80,7 +80,10 @@ async fn run(server: &Arc<Server>, id: &ApprovalId) -> Option<()> {
         Ok(outcome) => outcome,
         Err(Halt::Outcome(outcome)) => *outcome,
         // It is asked anew, or needs a code, which only the agent's repeat can get.
-        Err(Halt::Ask(question)) => return Notice::waiting(&question).map(|notice| server.announce(notice)),
+        Err(Halt::Ask(question)) => {
+            super::leave_waiting(server, &question).await;
+            return None;
+        }
     };
     let crate::model::ToolResult::Outcome(outcome) = context.finish(TOOL, outcome.into()) else {
         return None;

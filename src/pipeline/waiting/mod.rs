@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub use answers::{answered, cast, withdraw};
+pub use answers::{answered, cast, leave_waiting, withdraw};
 pub use errands::{Errands, send_approved};
 
 use super::Server;
@@ -157,7 +157,7 @@ impl Petition {
                 asked.facts.is_empty() || record.stage == Stage::Sending || facts.is_subset(&asked.facts);
             match record.stage {
                 Stage::Waiting if is_shown && shown.len() == asked.shown.len() => {
-                    return self.question(ledger, *record, false);
+                    return self.question(ledger, *record);
                 }
                 Stage::Approved | Stage::Sending if is_shown && is_as_seen => {
                     ledger.take_up(&mut record)?;
@@ -218,7 +218,7 @@ impl Petition {
         ledger.log(
             asked.with("approvers_needed", record.asked.needed).with("text", record.asked.request.text()),
         )?;
-        self.question(ledger, record, true)
+        self.question(ledger, record)
     }
 
     /// A request with card data is never stored, nor one for which there is no key. This process alone holds it.
@@ -235,14 +235,10 @@ impl Petition {
         })
     }
 
-    fn question(
-        &self,
-        ledger: &mut Ledger<'_>,
-        record: ApprovalRecord,
-        is_new: bool,
-    ) -> Result<Consent, JournalError> {
+    fn question(&self, ledger: &mut Ledger<'_>, record: ApprovalRecord) -> Result<Consent, JournalError> {
         let mut others = ledger.others_on_subject(&self.server.account(), &record)?;
         others.retain(|other| other.caller == self.caller);
+        let is_new = !record.is_told;
         let ApprovalRecord { id, expires, asked: Asked { mut request, needed, batch, .. }, .. } = record;
         request.warnings.extend(others.iter().map(approval::also_waiting));
         let (ticket, others) =

@@ -84,6 +84,8 @@ pub struct ApprovalRecord {
     pub sealed: String,
     /// Whether the process that asked, or that is sending, still runs. It is looked up only where that matters.
     pub is_owner_alive: bool,
+    /// Whether an agent has been told that it waits. Until then, it may have reached nobody.
+    pub is_told: bool,
     /// Whether that is this process.
     pub is_own: bool,
     binding: String,
@@ -168,7 +170,7 @@ impl Ledger<'_> {
         parameters: &[Parameter<'_>],
     ) -> Result<Option<ApprovalRecord>> {
         let statement = format!(
-            "SELECT owner, id, caller, stage, made, expires, asked, votes, sealed, binding FROM approvals WHERE {filter} LIMIT 1"
+            "SELECT owner, id, caller, stage, made, expires, asked, votes, sealed, binding, told FROM approvals WHERE {filter} LIMIT 1"
         );
         let Some(mut row) = self.database.run(&statement, parameters)?.pop() else { return Ok(None) };
         let owner: String = row.take()?;
@@ -182,6 +184,7 @@ impl Ledger<'_> {
             votes: row.take_json()?,
             sealed: row.take()?,
             binding: row.take()?,
+            is_told: row.take::<i64>()? != 0,
             is_owner_alive: true,
             is_own: owner == self.database.owner(),
         };
@@ -252,7 +255,7 @@ impl Ledger<'_> {
         let (account, owner) = (self.keyed(&account), self.database.owner().to_owned());
         sql!(
             self.database,
-            "INSERT INTO approvals VALUES ($1, $2, $3, $4, 'waiting', $5, $6, $7, 0, $8, $9, $10, $11, '[]', $12)",
+            "INSERT INTO approvals VALUES ($1, $2, $3, $4, 'waiting', $5, $6, $7, 0, $8, $9, $10, $11, '[]', $12, 0)",
             &id.0,
             &account,
             &binding,
@@ -277,6 +280,7 @@ impl Ledger<'_> {
             sealed,
             is_owner_alive: true,
             is_own: true,
+            is_told: false,
             binding,
         })
     }
@@ -381,6 +385,13 @@ impl Ledger<'_> {
 
     pub fn is_news(record: &ApprovalRecord) -> bool {
         !record.binding.is_empty()
+    }
+
+    /// False if it was marked already.
+    pub fn mark_told(&mut self, id: &ApprovalId) -> Result<bool> {
+        let is_new =
+            !sql!(self.database, "SELECT id FROM approvals WHERE id = $1 AND told = 0", &id.0)?.is_empty();
+        sql!(self.database, "UPDATE approvals SET told = 1 WHERE id = $1", &id.0).map(|_| is_new)
     }
 
     pub fn note_port(&mut self, id: &ApprovalId, port: u16) -> Result<()> {

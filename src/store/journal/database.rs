@@ -3,7 +3,7 @@
 use super::error::Result;
 use super::row::{Cell, Row};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Durability {
     /// Safe from the death of the process. A power cut may undo it.
     Written,

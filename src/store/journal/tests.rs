@@ -1,18 +1,16 @@
 //! No step of a write grows with the journal. SQLite's own count of its steps is the measure.
 
-use std::time::Duration;
-
 use ring::hmac;
 use rusqlite::StatementStatus;
 use tillgate_core::catalog::Guard;
 
 use super::database::{Database, Durability, Parameter, sql};
 use super::error::Result;
-use super::ledger::Active;
+use super::ledger::Tallies;
 use super::row::Row;
 use super::sqlite::Sqlite;
-use super::{Ending, Ledger, migrations};
-use crate::model::{Digest, Identity, PreparedWrite, State};
+use super::{Begin, Ending, Ledger, Location, Shared, clock, migrations};
+use crate::model::{Digest, Event, EventKind, Identity, PreparedWrite, State};
 
 #[test]
 fn a_write_takes_as_many_steps_among_many_entries_as_among_few() {
@@ -26,7 +24,8 @@ fn a_write_takes_as_many_steps_among_many_entries_as_among_few() {
 /// Every statement of several kinds of write, with its steps.
 fn steps_of_writes(entries: i64) -> Vec<(String, i32)> {
     let mut database = Counting { sqlite: Sqlite::in_memory().unwrap(), steps: Vec::new() };
-    let (key, active): (hmac::Key, Active) = (migrations::migrate(&mut database).unwrap(), Active::default());
+    let (key, shared): (hmac::Key, _) =
+        (migrations::migrate(&mut database).unwrap(), Shared::new(Location::Memory, "", clock::DAY));
     let variant = |name: &str, amount, identity| {
         let mut write = PreparedWrite { guard: Guard::Brief, ..PreparedWrite::charge(amount) };
         write.identity = Identity { request: Digest::of(&[name]), ..identity };
@@ -45,16 +44,22 @@ fn steps_of_writes(entries: i64) -> Vec<(String, i32)> {
         variant("charge", Some("1 EUR"), Identity::default()),
     ];
     let write_each = |database: &mut Counting| {
-        let mut ledger = Ledger { database, key: &key, active: &active };
+        let tallies = &mut Tallies::read(database, "")?;
+        let mut ledger = Ledger { database, key: &key, shared: &shared, tallies, now: clock::now() };
         for write in &writes {
-            let ticket = ledger.issue_ticket(&Digest::default(), Duration::from_secs(60))?;
-            ledger.redeem(&ticket, &Digest::default())?;
+            ledger.approval_for(&Digest::default())?;
             ledger.history(write, Some(&[("EUR".to_owned(), 5.into())].into()))?;
-            let id = ledger.begin(write, &write.movement.money(), None, None)?.id;
+            let id = ledger
+                .begin(
+                    write,
+                    Begin { counted: &write.movement.money(), key: None, key_since: None, stamp: None },
+                )?
+                .id;
             ledger.prune(32)?;
             ledger.owns(id)?;
-            ledger.settle(id, &Ending { state: State::Ok, ..Ending::default() })?;
+            ledger.settle(id, &Ending::new(State::Ok, Event::new(EventKind::Result)))?;
         }
+        ledger.store_spending()?;
         ledger.list("", true, 5)
     };
     write_each(&mut database).unwrap();
@@ -69,7 +74,8 @@ fn steps_of_writes(entries: i64) -> Vec<(String, i32)> {
         let statement = format!(
             "WITH RECURSIVE each (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM each WHERE n < $1) \
             INSERT INTO writes SELECT {fill}, credentials, server, caller, operation, target, \
-            CASE item WHEN '' THEN '' ELSE n END, n, n, idempotency_key, result, made, key_since, role FROM first, each"
+            CASE item WHEN '' THEN '' ELSE n END, n, n, idempotency_key, result, made, key_since, role, \
+            title, about, stamp, clue, evidence FROM first, each"
         );
         sql!(database, &statement, entries).unwrap();
     }

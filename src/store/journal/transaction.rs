@@ -28,6 +28,7 @@ pub struct Open {
 struct Begun {
     now: i64,
     answers: Option<Answers>,
+    is_synced: bool,
 }
 
 impl Shared {
@@ -68,10 +69,11 @@ impl Shared {
     }
 
     fn begin(&self, open: &mut Open, jobs: &[Job]) -> Result<Begun> {
-        open.database.begin(jobs.iter().map(|job| job.durability).max().unwrap_or(Durability::Written))?;
+        let is_synced = jobs.iter().any(|job| job.durability == Durability::Synced);
+        open.database.begin(if is_synced { Durability::Synced } else { Durability::Written })?;
         let now = clock::now();
         if !self.location.is_remote() {
-            return Ok(Begun { now, answers: None });
+            return Ok(Begun { now, is_synced, answers: None });
         }
         let mut rehearsal = Rehearsal::default();
         // A rehearsal may well fail, having found nothing. Its reads so far are what counts.
@@ -88,7 +90,7 @@ impl Shared {
         }
         let reads = Vec::from_iter(rehearsal.0);
         let rows = open.database.read_all(&reads)?;
-        Ok(Begun { now, answers: Some(reads.into_iter().zip(rows).collect()) })
+        Ok(Begun { now, is_synced, answers: Some(reads.into_iter().zip(rows).collect()) })
     }
 
     fn commit(
@@ -98,7 +100,7 @@ impl Shared {
         jobs: &mut impl Iterator<Item = Job>,
         reports: &mut Vec<Report>,
     ) -> Result<()> {
-        let Begun { now, answers } = begun;
+        let Begun { now, answers, is_synced } = begun;
         let (owed, mut tallies) = (std::mem::take(&mut *lock(&self.owed)), Tallies::default());
         let mut run = || {
             // What was read ahead is out of date once an ending that was owed is recorded.
@@ -123,7 +125,7 @@ impl Shared {
                     now,
                 }))?);
             }
-            open.writes += tallies.begun.len();
+            open.writes += tallies.begun.len().max(usize::from(is_synced));
             let mut ledger = Ledger {
                 database: open.database.as_mut(),
                 key: &open.key,
@@ -131,7 +133,7 @@ impl Shared {
                 tallies: &mut tallies,
                 now,
             };
-            if open.writes >= WRITES_PER_PRUNING && !ledger.tallies.begun.is_empty() {
+            if open.writes >= WRITES_PER_PRUNING && is_synced {
                 ledger.prune(PRUNED_AT_ONCE.max(2 * std::mem::take(&mut open.writes) as i64))?;
             }
             ledger.store_spending()?;

@@ -15,7 +15,7 @@ CREATE TABLE approvals (
     id TEXT PRIMARY KEY, account TEXT NOT NULL, binding TEXT NOT NULL, caller TEXT NOT NULL,
     stage TEXT NOT NULL, made BIGINT NOT NULL, expires BIGINT NOT NULL, owner TEXT NOT NULL,
     port BIGINT NOT NULL, title TEXT NOT NULL, amount TEXT NOT NULL, subjects TEXT NOT NULL,
-    asked TEXT NOT NULL, votes TEXT NOT NULL, sealed TEXT NOT NULL);
+    asked TEXT NOT NULL, votes TEXT NOT NULL, sealed TEXT NOT NULL, told BIGINT NOT NULL);
 CREATE INDEX approvals_by_binding ON approvals (binding) WHERE binding <> '';
 CREATE INDEX open_approvals ON approvals (account, made) WHERE stage IN ('waiting', 'approved', 'sending');
 CREATE INDEX approvals_by_expiry ON approvals (expires) WHERE binding <> '';

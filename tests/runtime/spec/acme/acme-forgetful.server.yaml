@@ -12,5 +12,16 @@ amounts:
   fields: [{amount: amount, currency: currency}]
 movements:
   - {operations: [createCharge, chargePayer], subject: [body.customer, path.id], reference: [body.order]}
+paging:
+  - {operations: [listCharges], items: data, id: id, by: cursor, send: query.cursor, next: next}
+evidence:
+  - operations: [createCharge]
+    reference: body.reference
+    look:
+      - {read: listCharges, with: {query.customer: body.customer}, found_at: reference}
+      - {read: listCharges, found_at: reference}
+  - operations: [chargePayer]
+    reference: body.metadata.stamp
+    look: [{read: listCharges, with: {query.customer: path.id}, found_at: metadata.stamp}]
 tools:
   create_charge: {operation: createCharge}

@@ -20,6 +20,7 @@ paths:
       parameters:
         - {name: limit, in: query, schema: {type: integer}}
         - {name: cursor, in: query, schema: {type: string}}
+        - {name: customer, in: query, schema: {type: string}}
     post:
       operationId: createCharge
       summary: Charge a customer

@@ -199,7 +199,7 @@ fn a_state_expires() {
     let (launch, bank) = server(Keys::Honoured);
     let mut client = launch.clone().env("ACME_APPROVAL", "person").era(Era::Stateless).start();
     let state = state_for(&mut client, 100);
-    let_pass(&launch, 2 * MINUTE);
+    let_pass(&launch, 24 * HOUR);
     assert_asks(&say_yes(&mut client, 100, &state));
     assert_eq!(bank.tally(), (0, 0));
 }

@@ -3,15 +3,15 @@
 use std::collections::{HashMap, VecDeque};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, MutexGuard};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use serde_json::json;
+use serde_json::{Value, json};
 use tillgate_sandbox::{Fault, Request, Response, Sandbox};
 
 use super::{Keys, error};
 
 /// What becomes of a write. It lands if the function that is passed in is called.
-type Turn = Box<dyn FnMut(&mut dyn FnMut() -> Response) -> Response + Send>;
+pub type Turn = Box<dyn FnMut(&mut dyn FnMut() -> Response) -> Response + Send>;
 
 pub struct Bank {
     sandbox: Sandbox,
@@ -24,6 +24,13 @@ struct Books {
     arrived: Vec<Request>,
     landed: Vec<Request>,
     answers_by_key: HashMap<String, Response>,
+    /// What was booked, and from when its list shows each.
+    booked: Vec<(Instant, Value)>,
+    /// `None` while it has no list.
+    lag: Option<Duration>,
+    /// Requests that were cut off, and land at these times.
+    late: Vec<(Instant, Request)>,
+    is_next_late: Option<Duration>,
 }
 
 #[derive(Default)]
@@ -43,6 +50,10 @@ impl Bank {
         let (books, script) = (Arc::<Mutex<Books>>::default(), Arc::<Mutex<Script>>::default());
         let (its_books, its_script) = (books.clone(), script.clone());
         let sandbox = Sandbox::start(move |request: &Request| {
+            its_books.lock().unwrap().land_late(keys);
+            if let Some(list) = its_books.lock().unwrap().list(request) {
+                return list;
+            }
             if request.method == "GET" {
                 return read(request);
             }
@@ -104,6 +115,26 @@ impl Bank {
         self.then(Box::new(move |_| response.clone()));
     }
 
+    /// Gives it a list of its charges, in which each shows after `lag`.
+    pub fn list_after(&self, lag: Duration) {
+        self.books().lag = Some(lag);
+    }
+
+    /// Changes what was booked, as its list shows it.
+    pub fn amend(&self, change: impl FnOnce(&mut Vec<(Instant, Value)>)) {
+        change(&mut self.books().booked);
+    }
+
+    /// A turn in which the connection breaks, and the write lands only after `delay`.
+    pub fn late(&self, delay: Duration) -> Turn {
+        let books = self.books.clone();
+        Box::new(move |commit| {
+            books.lock().unwrap().is_next_late = Some(delay);
+            commit();
+            Response::dropped()
+        })
+    }
+
     pub fn hold(&self) -> Held {
         let ((landed, landing), (_release, released)) = (channel(), channel());
         self.then(Box::new(move |commit| {
@@ -119,7 +150,7 @@ impl Bank {
         self.script.lock().unwrap().otherwise = Some(turn);
     }
 
-    fn then(&self, turn: Turn) {
+    pub fn then(&self, turn: Turn) {
         self.script.lock().unwrap().next.push_back(turn);
     }
 
@@ -135,7 +166,39 @@ impl Held {
 }
 
 impl Books {
+    fn land_late(&mut self, keys: Keys) {
+        let due: Vec<_> = self.late.extract_if(.., |(time, _)| *time <= Instant::now()).collect();
+        due.iter().for_each(|(_, request)| drop(self.commit(keys, request)));
+    }
+
+    /// The newest first, by the payer if one is given, in pages of 20.
+    fn list(&self, request: &Request) -> Option<Response> {
+        self.lag.filter(|_| request.method == "GET" && request.path == "/charges")?;
+        let (payer, start) =
+            (request.parameter("customer"), request.parameter("cursor").map_or(0, |at| at.parse().unwrap()));
+        let is_listed = |(from, charge): &&(Instant, Value)| {
+            *from <= Instant::now() && payer.as_ref().is_none_or(|payer| charge["customer"] == **payer)
+        };
+        let page: Vec<_> = self
+            .booked
+            .iter()
+            .rev()
+            .filter(is_listed)
+            .skip(start)
+            .take(20)
+            .map(|(_, charge)| charge)
+            .collect();
+        Some(Response::json(
+            200,
+            &json!({"data": page, "next": (page.len() == 20).then(|| (start + 20).to_string())}),
+        ))
+    }
+
     fn commit(&mut self, keys: Keys, request: &Request) -> Response {
+        if let Some(delay) = self.is_next_late.take() {
+            self.late.push((Instant::now() + delay, request.clone()));
+            return Response::dropped();
+        }
         let key = request.header("idempotency-key").filter(|key| keys == Keys::Honoured && !key.is_empty());
         if let Some(first) = key.and_then(|key| self.answers_by_key.get(key)) {
             return first.clone().with_header("idempotent-replayed", "true");
@@ -144,6 +207,10 @@ impl Books {
         let mut made = request.json();
         made["id"] = format!("obj_{}", self.landed.len()).into();
         let response = Response::json(200, &made);
+        if let ["payers", payer, _] = &request.segments().iter().map(String::as_str).collect::<Vec<_>>()[..] {
+            made["customer"] = (*payer).into();
+        }
+        self.booked.push((Instant::now() + self.lag.unwrap_or_default(), made));
         self.answers_by_key.extend(key.map(|key| (key.to_owned(), response.clone())));
         response
     }

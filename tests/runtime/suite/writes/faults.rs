@@ -77,7 +77,7 @@ enum Told {
 }
 
 /// Write `number` in one of four spellings. Its number is in the metadata, which no guard reads.
-fn spelt(number: usize, spelling: usize, writes: usize) -> Value {
+pub fn spelt(number: usize, spelling: usize, writes: usize) -> Value {
     let payers = writes.div_ceil(PRICES.len());
     let (payer, turn) = (format!("payer_{}", number % payers), number / payers);
     let mut body = json!({"amount": PRICES[turn], "currency": "eur", "metadata": {"number": number}});
@@ -93,8 +93,11 @@ fn spelt(number: usize, spelling: usize, writes: usize) -> Value {
     }
 }
 
+pub fn setting(name: &str, default: u64) -> u64 {
+    std::env::var(name).map_or(default, |text| text.parse().expect(name))
+}
+
 fn run(keys: Keys) -> Vec<Fate> {
-    let setting = |name, default| std::env::var(name).map_or(default, |text| text.parse().expect(name));
     let (writes, seed): (u64, u64) =
         (setting("TILLGATE_FAULT_WRITES", 200), setting("TILLGATE_FAULT_SEED", 4));
     let (launch, bank) = server(keys);

@@ -2,9 +2,12 @@
 
 mod approval;
 mod bank;
+mod batches;
 mod caps;
 mod doubt;
+mod evidence;
 mod faults;
+mod faults_settled;
 mod guards;
 mod hand_written;
 mod interruptions;
@@ -19,6 +22,8 @@ mod settling;
 mod storage;
 #[cfg(unix)]
 mod terminal;
+#[cfg(unix)]
+mod waiting;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -32,6 +37,8 @@ use crate::TOKEN;
 
 const CHARGE: &str = "create_charge";
 const CALL: &str = "acme_call_operation";
+const BATCH: &str = "acme_call_batch";
+const LIST: &str = "acme_list_writes";
 const MINUTE: Duration = Duration::from_secs(60);
 const HOUR: Duration = Duration::from_secs(3_600);
 
@@ -78,6 +85,7 @@ fn pointed_at_bank(binary: &str, keys: Keys) -> (Launch, Bank) {
         .env("ACME_STATE_DIR", state)
         .env("ACME_APPROVAL", "client")
         .env("ACME_RETRY_COUNT", "0")
+        .env("ACME_RATE", "100000")
         .eliciting(&["form"]);
     (launch, bank)
 }
@@ -160,6 +168,12 @@ fn with(mut arguments: Value, name: &str, value: impl Into<Value>) -> Value {
 
 fn repeat_of(arguments: Value, earlier: &Value) -> Value {
     with(arguments, "repeat_of", earlier["write_id"].clone())
+}
+
+/// A confirmed batch of charges, each of so many euro cents to a payer of its own.
+fn charges(amounts: impl IntoIterator<Item = u64>) -> Value {
+    let row = |(payer, amount)| json!({"operation_id": "createCharge", "body": {"amount": amount, "currency": "eur", "customer": format!("c_{payer}")}});
+    json!({"calls": amounts.into_iter().enumerate().map(row).collect::<Value>(), "confirm": true})
 }
 
 /// The parameters of a request, for tests that don't wait for its answer.

@@ -8,34 +8,34 @@ use tillgate_testbed::{Era, decline};
 use super::*;
 
 /// A server whose client has no elicitation, and whose browser only notes the links that it is given.
-fn with_browser() -> (Launch, Bank) {
+pub fn with_browser() -> (Launch, Bank) {
     let (launch, bank) = asking_a_person();
     let script = launch.home().join("browser");
     std::fs::write(&script, r#"echo "$1" >> "$HOME/opened""#).unwrap();
     (launch.without_elicitation().env("BROWSER", format!("/bin/sh {} %s", script.display())), bank)
 }
 
-fn opened(launch: &Launch) -> Vec<String> {
+pub fn opened(launch: &Launch) -> Vec<String> {
     let links = std::fs::read_to_string(launch.home().join("opened")).unwrap_or_default();
     links.lines().map(str::to_owned).collect()
 }
 
 /// Makes a call that opens a new page.
-fn open(launch: &Launch, client: &mut Client, tool: &str, arguments: Value) -> Page {
+pub fn open(launch: &Launch, client: &mut Client, tool: &str, arguments: Value) -> Page {
     let earlier = opened(launch).len();
     client.expect("needs_approval", tool, arguments);
     Page::load(&eventually(|| opened(launch).get(earlier).cloned()))
 }
 
-struct Page {
+pub struct Page {
     host: String,
     path: String,
     /// The whole response, headers included.
-    text: String,
+    pub text: String,
 }
 
 impl Page {
-    fn load(url: &str) -> Self {
+    pub fn load(url: &str) -> Self {
         let (host, path) = url.strip_prefix("http://").unwrap().split_once('/').unwrap();
         assert!(host.starts_with("127.0.0.1:"), "{url}");
         let mut page = Self { host: host.to_owned(), path: format!("/{path}"), text: String::new() };
@@ -63,7 +63,7 @@ impl Page {
         format!("token={}&decision={decision}", rest.split('"').next().unwrap())
     }
 
-    fn press(&self, decision: &str) -> String {
+    pub fn press(&self, decision: &str) -> String {
         self.request("POST", &self.own_headers(), &self.form(decision))
     }
 }
@@ -82,7 +82,7 @@ fn the_browser_gets_the_link_and_the_agent_never_does() {
         assert_eq!(bank.tally(), (0, 0));
 
         assert!(page.press("approve").contains("Approved"));
-        assert_eq!(bank.tally(), (0, 0));
+        eventually(|| (bank.tally() == (1, 1)).then_some(()));
         client.expect("ok", CHARGE, charge(1050));
         assert_eq!(bank.tally(), (1, 1));
     }
@@ -93,9 +93,9 @@ fn a_page_approves_one_request_once() {
     let (launch, bank) = with_browser();
     let mut client = launch.start();
     let page = open(&launch, &mut client, CHARGE, charge(100));
+    bank.answer(error(402, "Declined."));
     page.press("approve");
     open(&launch, &mut client, CHARGE, with(charge(100), "description", "Changed"));
-    bank.answer(error(402, "Declined."));
     client.expect("failed", CHARGE, charge(100));
     assert!(page.press("approve").starts_with("HTTP/1.1 404"));
     assert_ne!(open(&launch, &mut client, CHARGE, charge(100)).path, page.path);

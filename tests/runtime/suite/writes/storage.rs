@@ -45,17 +45,17 @@ fn by_default_the_journal_is_in_the_users_home_and_closed_to_others() {
 }
 
 #[test]
-fn it_holds_no_credential_no_card_and_no_argument() {
+fn it_holds_no_credential_and_no_card() {
     let (launch, bank) = on_sqlite(Keys::Honoured);
     let reply =
         json!({"id": "ch_kept", "card": {"number": "4242424242424242", "cvc": "9731"}, "echo": TOKEN});
     bank.answer(Response::json(200, &reply));
     let mut client = launch.start();
-    client.expect("ok", CHARGE, with(charge(100), "description", "A private matter"));
+    client.expect("ok", CHARGE, with(charge(100), "metadata", json!({"password": "hunter2"})));
     let bytes = tree(&state_folder(&launch)).into_iter().flat_map(|path| fs::read(path).unwrap_or_default());
     let stored = String::from_utf8_lossy(&bytes.collect::<Vec<_>>()).into_owned();
     assert!(stored.contains("ch_kept"));
-    for secret in [TOKEN, "4242424242424242", "\"9731\"", "A private matter"] {
+    for secret in [TOKEN, "4242424242424242", "\"9731\"", "hunter2"] {
         assert!(!stored.contains(secret), "{secret}");
     }
 }
@@ -111,7 +111,7 @@ fn a_server_whose_journal_is_removed_makes_no_more_writes() {
 }
 
 #[test]
-fn a_result_that_cannot_be_recorded_is_still_told_and_the_write_is_not_repeated() {
+fn a_result_that_cannot_be_recorded_is_still_told_and_is_recorded_later() {
     let (launch, bank) = on_sqlite(Keys::Ignored);
     assert!(entries(&launch).is_empty());
     edit_journal(
@@ -119,8 +119,11 @@ fn a_result_that_cannot_be_recorded_is_still_told_and_the_write_is_not_repeated(
         "CREATE TRIGGER full BEFORE UPDATE ON writes BEGIN SELECT RAISE(FAIL, 'disk full'); END",
     );
     let mut client = launch.start();
-    assert_says(&client.expect("ok", CHARGE, charge(100)), "was not recorded");
-    client.expect("unknown", CHARGE, charge(100));
+    assert_says(&client.expect("ok", CHARGE, charge(100)), "will be recorded");
+    client.expect("refused", CHARGE, charge(100));
+    edit_journal(&launch, "DROP TRIGGER full");
+    eventually(|| (states(&launch) == ["ok"]).then_some(()));
+    client.expect("already_done", CHARGE, charge(100));
     assert_eq!(bank.tally(), (1, 1));
 }
 
