@@ -39,7 +39,7 @@ pub use query::Query;
 pub use server::{Notice, Server};
 pub use settle::settle;
 pub use upkeep::keep_up;
-pub use waiting::{answered, cast, send_approved, withdraw};
+pub use waiting::{answered, cast, leave_waiting, send_approved, withdraw};
 
 use self::check::check;
 use self::decide::{Authority, Cleared, Decision, decide, foresee};
