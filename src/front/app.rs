@@ -91,11 +91,14 @@ impl App {
         let sandbox = options.sandbox;
         let platform = (self.platform)(&variables)?;
         let http = http::Settings::read(&variables, &catalog.definition.prefix)?;
-        let server = Arc::new(Server::new(catalog, variables, platform, http.secret())?);
+        let notifier = super::notify::Notifier::read(&variables)?;
+        let secrets = notifier.secrets().chain(http.secret()).collect();
+        let server = Arc::new(Server::new(catalog, variables, platform, secrets)?);
+        notifier.listen_to(&server);
         diagnostics::install(&server);
         let toolbox = Arc::new(Toolbox::new(server.clone(), self.extensions)?);
         server.variables.check_spelling()?;
-        Ok((Service { console: Console::new(server.clone()), server, toolbox, http }, sandbox))
+        Ok((Service { console: Console::new(server.clone()), server, toolbox, http, notifier }, sandbox))
     }
 }
 

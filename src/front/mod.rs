@@ -7,6 +7,7 @@ mod console;
 mod diagnostics;
 mod http;
 mod mcp;
+mod notify;
 mod record;
 
 use std::sync::Arc;
@@ -26,6 +27,7 @@ pub struct Service {
     toolbox: Arc<Toolbox>,
     console: Arc<Console>,
     http: http::Settings,
+    notifier: Arc<notify::Notifier>,
 }
 
 /// The outcome when there is no way to reach a person.

@@ -68,7 +68,7 @@ impl Server {
         catalog: Catalog,
         variables: Variables,
         platform: Box<dyn Platform>,
-        front_secret: Option<SecretString>,
+        front_secrets: Vec<SecretString>,
     ) -> Result<Self, ConfigError> {
         let mut upstream = Upstream::read(&variables, &catalog.profile, platform.tokens().is_some())?;
         let store = Store::read(&variables, &catalog.definition.prefix)?;
@@ -78,7 +78,7 @@ impl Server {
             .into_iter()
             .chain(store.journal.secrets())
             .chain(store.vault.secret());
-        let guards = Guards::read(&variables, &catalog, secrets.chain(front_secret).collect())?;
+        let guards = Guards::read(&variables, &catalog, secrets.chain(front_secrets).collect())?;
         upstream.follows_redirects = !guards.policy.is_selective();
         Ok(Self {
             definition: catalog.definition.clone(),

@@ -1,5 +1,6 @@
 //! `doctor`: whether this server would work as it is configured, and if not, how to fix it. It only reads.
 
+use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 use std::process::ExitCode;
 
@@ -8,6 +9,7 @@ use tillgate_core::catalog::{Approval, Effect, Method, Role, Unit};
 use tillgate_core::schema::conform;
 
 use super::{say, table};
+use crate::front::Service;
 use crate::front::console::has_browser;
 use crate::model::{Call, Controls, Halt, Operation, OutcomeKind, fixed_scale};
 use crate::pipeline::{Context, Server};
@@ -30,8 +32,8 @@ enum Health {
 
 type Finding = (Health, String);
 
-pub async fn run(toolbox: &Toolbox, context: &Context) -> ExitCode {
-    let server = &context.server;
+pub async fn run(service: &Service, context: &Context) -> ExitCode {
+    let (server, toolbox) = (&context.server, &service.toolbox);
     let mut findings = vec![("variables", variables(server)), ("host", host(server))];
     let network = network(server).await;
     let is_reachable = network.0 == Health::Good;
@@ -43,6 +45,13 @@ pub async fn run(toolbox: &Toolbox, context: &Context) -> ExitCode {
         ("caps", caps(server)),
         ("policy", policy(toolbox)),
     ]);
+    let issuer = service.http.check_issuer(server).await;
+    let for_a_team = [
+        ("approvers", approvers(server, issuer.is_some())),
+        ("replicas", replicas(server)),
+        ("oauth", issuer.map(oauth)),
+    ];
+    findings.extend(for_a_team.into_iter().filter_map(|(subject, finding)| Some((subject, finding?))));
     let rows = findings.iter().map(|(subject, (health, text))| {
         [
             ["ok", "warn", "FAIL"][*health as usize].to_owned(),
@@ -193,12 +202,11 @@ async fn journal(server: &Server) -> Finding {
         }
         Err(error) => {
             let [folder, database] = ["STATE_DIR", "DATABASE_URL"].map(|key| server.variables.name(key));
-            (
-                Health::Bad,
-                format!(
-                    "{error} Every write would be refused. Check {database} if it is set; otherwise {folder} names the folder, which this user must be able to write."
-                ),
-            )
+            let advice = match server.store.journal.is_remote() {
+                true => format!("Check {database}, and that the database is running."),
+                false => format!("{folder} names the folder, which this user must be able to write."),
+            };
+            (Health::Bad, format!("{error} Every write would be refused. {advice}"))
         }
     }
 }
@@ -284,6 +292,51 @@ fn approval(server: &Server) -> Finding {
         Approval::Person => {
             (Health::Doubtful, format!("{asked} it is refused, since no browser was found. Set BROWSER."))
         }
+    }
+}
+
+/// `are_callers_named` is false under the shared token and on stdio, where the requester may be anyone.
+fn approvers(server: &Server, are_callers_named: bool) -> Option<Finding> {
+    let approvers = Some(&server.guards.approvers).filter(|approvers| approvers.is_set())?;
+    let people = approvers.names().iter().map(|name| name.to_lowercase()).collect::<BTreeSet<_>>().len();
+    let needed = approvers.needed_for(if are_callers_named { "a named caller" } else { "" }) as usize;
+    let [list, number] = ["APPROVERS", "APPROVERS_NEEDED"].map(|key| server.variables.name(key));
+    let counts = format!("{list} names {people}, and a write needs the yes of {needed}");
+    Some(match people.cmp(&needed) {
+        Ordering::Less => (
+            Health::Bad,
+            format!(
+                "{counts}, since without OAuth the requester may be one of them. Nothing could be approved. Name more, or set {number}."
+            ),
+        ),
+        Ordering::Equal if are_callers_named => (
+            Health::Doubtful,
+            format!(
+                "{counts}, none of them the requester. What an approver asks for could never be approved. Name one more."
+            ),
+        ),
+        _ => (Health::Good, format!("{counts}.")),
+    })
+}
+
+fn replicas(server: &Server) -> Option<Finding> {
+    let variable = server.variables.name("STATE_KEY");
+    server.store.journal.is_remote().then(|| match server.store.vault.secret() {
+        Some(_) => (Health::Good, format!("Waiting writes are encrypted under {variable}, which every replica must share.")),
+        None => (
+            Health::Doubtful,
+            format!(
+                "{variable} is not set, so each machine makes its own key, and can't send a waiting write that another stored. \
+                 Give every replica the same one: `openssl rand -hex 32` makes it."
+            ),
+        ),
+    })
+}
+
+fn oauth(checked: Result<(), String>) -> Finding {
+    match checked {
+        Ok(()) => (Health::Good, "The issuer gives its keys.".to_owned()),
+        Err(problem) => (Health::Bad, format!("{problem} No client could sign in.")),
     }
 }
 

@@ -38,6 +38,7 @@ pub fn run(service: Arc<Service>, options: Options) -> ExitCode {
         .map_err(CommandError::from)
         .and_then(|runtime| {
             let ended = runtime.block_on(until_stopped(&service, options));
+            runtime.block_on(service.notifier.finish());
             // A read of the standard input may still be waiting, and can't be cancelled.
             runtime.shutdown_background();
             ended
@@ -79,7 +80,7 @@ async fn dispatch(service: &Arc<Service>, options: Options) -> Result<ExitCode, 
     context.reporter = Some(Box::new(Terminal));
     match options.command {
         Some(Command::Tools) => Ok(tools::list(toolbox)),
-        Some(Command::Doctor) => Ok(doctor::run(toolbox, &context).await),
+        Some(Command::Doctor) => Ok(doctor::run(service, &context).await),
         Some(Command::Config { client }) => {
             let (entry, advice) = config::entry(server, client, &options.faults);
             say(&entry);

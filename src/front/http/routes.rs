@@ -17,7 +17,7 @@ use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, Stream
 use super::access::Access;
 use super::body::{Bodies, MAX_BODY_BYTES, holding};
 use super::hosts::Hosts;
-use super::sessions::Sessions;
+use super::sessions::{Sessions, confirm_end};
 use super::settings::Credential;
 use super::{MCP_PATH, Rejection};
 use crate::front::Service;
@@ -61,6 +61,7 @@ pub fn router(
             return Err(server.variables.error("PUBLIC_URL", problem));
         }
     };
+    service.notifier.link_to(&base_url);
     let (sessions, shared) = (Sessions::new(settings.max_sessions), service.clone());
     let config = StreamableHttpServerConfig::default()
         // `Hosts` has checked these already, and for every path.
@@ -129,7 +130,9 @@ impl Site {
         let protocol = if head.method == Method::GET { &self.streams } else { &self.requests };
         head.extensions.insert(caller.clone());
         head.extensions.insert(admission.clone());
-        let response = protocol.handle(Request::from_parts(head, Full::new(body))).await;
+        let method = head.method.clone();
+        let mut response = protocol.handle(Request::from_parts(head, Full::new(body))).await;
+        confirm_end(&method, response.status_mut());
         self.sessions.note_opened(response.headers(), caller).await;
         Ok(holding(masked_response(response.into_response(), self.masker.clone()).await, admission))
     }

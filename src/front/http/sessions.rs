@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use axum::http::{HeaderMap, StatusCode};
+use axum::http::{HeaderMap, Method, StatusCode};
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
 use rmcp::transport::streamable_http_server::{SessionId, SessionManager};
 
@@ -68,6 +68,13 @@ impl Sessions {
         for id in surplus {
             let _ = self.manager.close_session(&id).await;
         }
+    }
+}
+
+/// rmcp answers a DELETE with 202, which the Python client takes for a failure. The session has ended by then.
+pub fn confirm_end(method: &Method, status: &mut StatusCode) {
+    if method == Method::DELETE && *status == StatusCode::ACCEPTED {
+        *status = StatusCode::OK;
     }
 }
 

@@ -69,6 +69,19 @@ impl Settings {
         }
     }
 
+    /// `None` without OAuth. Otherwise whether the issuer gives its keys, or why not.
+    #[cfg_attr(not(feature = "team"), expect(unused_variables, reason = "only OAuth asks another host"))]
+    pub async fn check_issuer(
+        &self,
+        server: &std::sync::Arc<crate::pipeline::Server>,
+    ) -> Option<Result<(), String>> {
+        match &self.credential {
+            #[cfg(feature = "team")]
+            Some(Credential::OAuth(terms)) => Some(terms.check(server).await),
+            _ => None,
+        }
+    }
+
     pub(super) fn credential(&self, variables: &Variables) -> Result<&Credential, ConfigError> {
         self.credential.as_ref().ok_or_else(|| {
             ConfigError(format!(

@@ -111,6 +111,10 @@ impl Journal {
         has_file || self.0.location.is_remote() || self.0.identity.get().is_some()
     }
 
+    pub fn is_remote(&self) -> bool {
+        self.0.location.is_remote()
+    }
+
     /// What must never be shown.
     pub fn secrets(&self) -> Vec<SecretString> {
         #[cfg(feature = "team")]

@@ -48,14 +48,18 @@ enum FetchError {
 }
 
 impl Issuer {
-    pub fn follow(name: String, server: Arc<Server>) -> Arc<Self> {
-        let issuer = Arc::new(Self {
+    pub fn new(name: String, server: Arc<Server>) -> Self {
+        Self {
             name,
             server,
             keys: Mutex::default(),
             wanted: Notify::new(),
             fetched: watch::Sender::new(None),
-        });
+        }
+    }
+
+    pub fn follow(name: String, server: Arc<Server>) -> Arc<Self> {
+        let issuer = Arc::new(Self::new(name, server));
         tokio::spawn(issuer.clone().keep_fresh());
         issuer
     }
@@ -84,16 +88,20 @@ impl Issuer {
     async fn keep_fresh(self: Arc<Self>) {
         loop {
             let began = Instant::now();
-            let fetched = timeout(FETCH_TIMEOUT, self.fetch_keys()).await;
-            let fetched = fetched.unwrap_or(Err(FetchError::Late));
-            let stored = fetched.map(|keys| *lock(&self.keys) = keys);
-            if let Err(reason) = &stored {
-                tracing::warn!("the keys of {} could not be fetched. {reason}", self.name);
-            }
+            let stored = self.refresh().await.inspect_err(|problem| tracing::warn!("{problem}"));
             self.fetched.send_replace(Some((began, stored.is_ok())));
             sleep(COOLDOWN).await;
             let _ = timeout(REFRESH_PERIOD, self.wanted.notified()).await;
         }
+    }
+
+    pub async fn refresh(&self) -> Result<(), String> {
+        let fetched = timeout(FETCH_TIMEOUT, self.fetch_keys()).await.unwrap_or(Err(FetchError::Late));
+        let (name, variable) = (&self.name, self.server.variables.name("OAUTH_ISSUER"));
+        let stored = fetched.map(|keys| *lock(&self.keys) = keys);
+        stored.map_err(|reason| {
+            format!("The keys of {name}, which {variable} names, could not be fetched. {reason}")
+        })
     }
 
     async fn fetch_keys(&self) -> Result<Vec<Key>, FetchError> {

@@ -35,6 +35,10 @@ pub struct Terms {
 }
 
 impl Terms {
+    pub async fn check(&self, server: &Arc<Server>) -> Result<(), String> {
+        Issuer::new(self.issuer.clone(), server.clone()).refresh().await
+    }
+
     pub fn read(variables: &Variables, server_name: &str) -> Result<Self, ConfigError> {
         let scope = |key, right| {
             let is_allowed = |byte: u8| byte.is_ascii_graphic() && !br#""\"#.contains(&byte);
