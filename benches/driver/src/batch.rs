@@ -16,24 +16,44 @@ const REFUNDS: u64 = 500;
 /// A charge and an amount.
 type Refund = (String, u64);
 
+const DELAY: Duration = Duration::from_millis(200);
+
 pub fn run(bench: &Bench) {
-    println!("\n### {REFUNDS} refunds at 200 ms each\n\n| Way | Seconds | Requests |\n|---|---|---|");
-    let together = measure(bench, "One batch", |session, calls| {
-        let answer = session.finish("stripe_call_batch", json!({"calls": calls, "confirm": true}));
-        assert_eq!(answer["counts"]["ok"], REFUNDS, "{answer}");
+    // Each has its own server and platform, and nearly all of its time is waiting.
+    let paces = [("Every request", DELAY), ("Writes only", Duration::ZERO)];
+    let measured = std::thread::scope(|scope| {
+        let ways: [fn(&mut Session, Vec<Value>); 2] = [together, singly];
+        let runs = paces.map(|(_, read)| {
+            ways.map(|way| scope.spawn(move || measure(bench, Pace { read, write: DELAY, rate: None }, way)))
+        });
+        runs.map(|ways| ways.map(|run| run.join().unwrap()))
     });
-    let singly = measure(bench, "One by one", |session, calls| {
-        for mut call in calls {
-            call["confirm"] = json!(true);
-            session.finish("stripe_call_operation", call);
-        }
-    });
-    println!("\nThe batch is {:.1}x faster.", singly.div_duration_f64(together));
+    println!(
+        "\n### {REFUNDS} refunds\n\n| 200 ms for | One batch, s | Requests | One by one, s | Requests | Times faster |\n|---|---|---|---|---|---|"
+    );
+    for ((name, _), [(batch, its_requests), (single, requests)]) in paces.into_iter().zip(measured) {
+        println!(
+            "| {name} | {batch:.1} | {its_requests} | {single:.1} | {requests} | {:.1} |",
+            single / batch
+        );
+    }
 }
 
-fn measure(bench: &Bench, name: &str, send: fn(&mut Session, Vec<Value>)) -> Duration {
+fn together(session: &mut Session, calls: Vec<Value>) {
+    let answer = session.finish("stripe_call_batch", json!({"calls": calls, "confirm": true}));
+    assert_eq!(answer["counts"]["ok"], REFUNDS, "{answer}");
+}
+
+fn singly(session: &mut Session, calls: Vec<Value>) {
+    for mut call in calls {
+        call["confirm"] = json!(true);
+        session.finish("stripe_call_operation", call);
+    }
+}
+
+/// The seconds and the requests that it took.
+fn measure(bench: &Bench, pace: Pace, send: fn(&mut Session, Vec<Value>)) -> (f64, usize) {
     let (record, landed) = channel();
-    let pace = Pace { write: Duration::from_millis(200), ..Pace::default() };
     let platform = Paced::start(pace, move |request: &Request| answer(request, &record));
     let state = tempfile::tempdir_in(&bench.work).unwrap();
     let mut command = bench.server("stripe");
@@ -55,12 +75,11 @@ fn measure(bench: &Bench, name: &str, send: fn(&mut Session, Vec<Value>)) -> Dur
     let mut landed: Vec<Refund> = landed.try_iter().collect();
     landed.sort();
     assert_eq!(landed, refunds, "each refund must land once");
-    println!("| {name} | {:.1} | {} |", time.as_secs_f64(), platform.counts().requests);
-    time
+    (time.as_secs_f64(), platform.counts().requests)
 }
 
 /// It ignores idempotency keys, so a refund that is sent twice lands twice.
-fn answer(request: &Request, landed: &Sender<Refund>) -> Response {
+pub fn answer(request: &Request, landed: &Sender<Refund>) -> Response {
     let segments = request.segments();
     let segments: Vec<&str> = segments.iter().map(String::as_str).collect();
     let body = match (request.method.as_str(), &segments[..]) {

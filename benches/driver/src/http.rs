@@ -2,10 +2,10 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
-use std::process::Stdio;
+use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::platform::MARK;
 use crate::session::memory_mib;
@@ -16,17 +16,10 @@ const DURATION: Duration = Duration::from_secs(60);
 const TOKEN: &str = "a-token-for-the-benchmark-alone-0123456789";
 
 pub fn run(bench: &Bench) {
-    let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().to_string();
-    let mut server = bench
-        .server("stripe")
-        .args(["--http", &address])
-        .env("STRIPE_HTTP_TOKEN", TOKEN)
-        .stderr(Stdio::null())
-        .spawn()
-        .unwrap();
-    std::thread::sleep(Duration::from_millis(500));
+    let replica = Replica::start(bench.server("stripe"));
+    let server = &replica.child;
     let (mut times, errors, early_mib) = std::thread::scope(|scope| {
-        let clients: Vec<_> = (0..CLIENTS).map(|_| scope.spawn(|| client(&address))).collect();
+        let clients: Vec<_> = (0..CLIENTS).map(|_| scope.spawn(|| read(&replica))).collect();
         std::thread::sleep(DURATION / 6);
         let early_mib = memory_mib(server.id(), "VmRSS");
         let results: Vec<(Vec<Duration>, usize)> =
@@ -44,31 +37,75 @@ pub fn run(bench: &Bench) {
         ms(times[times.len() * 99 / 100]),
         memory_mib(server.id(), "VmRSS"),
     );
-    server.kill().and_then(|()| server.wait()).unwrap();
 }
 
 /// The time of each read, and how many failed.
-fn client(address: &str) -> (Vec<Duration>, usize) {
-    let meta = json!({"io.modelcontextprotocol/protocolVersion": "2026-07-28", "io.modelcontextprotocol/clientCapabilities": {}});
+fn read(replica: &Replica) -> (Vec<Duration>, usize) {
+    let mut client = Client::connect(replica);
     let arguments = json!({"operation_id": "GetChargesCharge", "path": {"charge": "ch_1"}});
-    let body = json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "stripe_read_operation", "arguments": arguments, "_meta": meta}}).to_string();
-    let request = format!(
-        "POST /mcp HTTP/1.1\r\nHost: {address}\r\nAuthorization: Bearer {TOKEN}\r\nContent-Type: application/json\r\n\
-        Accept: application/json, text/event-stream\r\nMCP-Protocol-Version: 2026-07-28\r\nMcp-Method: tools/call\r\n\
-        Mcp-Name: stripe_read_operation\r\nContent-Length: {}\r\n\r\n{body}",
-        body.len()
-    );
-    let mut connection = BufReader::new(TcpStream::connect(address).unwrap());
+    let request = client.request("stripe_read_operation", arguments);
     let (mut times, mut errors, began) = (Vec::new(), 0, Instant::now());
     while began.elapsed() < DURATION {
-        let sent = Instant::now();
-        connection.get_mut().write_all(request.as_bytes()).unwrap();
-        let head = connection.by_ref().lines().map(Result::unwrap).take_while(|line| !line.is_empty());
-        let length = head.filter_map(|line| line.strip_prefix("content-length: ")?.parse().ok()).last();
-        let mut reply = vec![0; length.expect("a reply of known length")];
-        connection.read_exact(&mut reply).unwrap();
-        times.push(sent.elapsed());
-        errors += usize::from(!String::from_utf8_lossy(&reply).contains(MARK));
+        let (time, reply) = client.time(&request);
+        times.push(time);
+        errors += usize::from(!reply.contains(MARK));
     }
     (times, errors)
+}
+
+/// It is killed when this is dropped.
+pub struct Replica {
+    child: Child,
+    address: String,
+}
+
+impl Replica {
+    pub fn start(mut command: Command) -> Self {
+        let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().to_string();
+        command.args(["--http", &address]).env("STRIPE_HTTP_TOKEN", TOKEN).stderr(Stdio::null());
+        let child = command.spawn().unwrap();
+        std::thread::sleep(Duration::from_millis(500));
+        Self { child, address }
+    }
+}
+
+impl Drop for Replica {
+    fn drop(&mut self) {
+        let _ = self.child.kill().and_then(|()| self.child.wait());
+    }
+}
+
+/// On one keep-alive connection.
+pub struct Client {
+    address: String,
+    connection: BufReader<TcpStream>,
+}
+
+impl Client {
+    pub fn connect(Replica { address, .. }: &Replica) -> Self {
+        Self { connection: BufReader::new(TcpStream::connect(address).unwrap()), address: address.clone() }
+    }
+
+    pub fn request(&self, tool: &str, arguments: Value) -> String {
+        let meta = json!({"io.modelcontextprotocol/protocolVersion": "2026-07-28", "io.modelcontextprotocol/clientCapabilities": {}});
+        let body = json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": tool, "arguments": arguments, "_meta": meta}}).to_string();
+        format!(
+            "POST /mcp HTTP/1.1\r\nHost: {}\r\nAuthorization: Bearer {TOKEN}\r\nContent-Type: application/json\r\n\
+            Accept: application/json, text/event-stream\r\nMCP-Protocol-Version: 2026-07-28\r\nMcp-Method: tools/call\r\n\
+            Mcp-Name: {tool}\r\nContent-Length: {}\r\n\r\n{body}",
+            self.address,
+            body.len()
+        )
+    }
+
+    /// With the reply.
+    pub fn time(&mut self, request: &str) -> (Duration, String) {
+        let sent = Instant::now();
+        self.connection.get_mut().write_all(request.as_bytes()).unwrap();
+        let head = self.connection.by_ref().lines().map(Result::unwrap).take_while(|line| !line.is_empty());
+        let length = head.filter_map(|line| line.strip_prefix("content-length: ")?.parse().ok()).last();
+        let mut reply = vec![0; length.expect("a reply of known length")];
+        self.connection.read_exact(&mut reply).unwrap();
+        (sent.elapsed(), String::from_utf8(reply).unwrap())
+    }
 }

@@ -2,13 +2,18 @@
 
 mod account;
 mod batch;
+#[path = "../../../tests/runtime/src/cluster.rs"]
+mod cluster;
 mod features;
 mod http;
+mod link;
 mod paced;
 mod peers;
 mod platform;
 mod query;
+mod record;
 mod session;
+mod team;
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -34,6 +39,8 @@ fn main() {
             "query" => query::run(&bench, true),
             "query-ours" => query::run(&bench, false),
             "batch" => batch::run(&bench),
+            "team" => team::run(&bench),
+            "record" => record::run(&bench),
             other => panic!("there is no part `{other}`"),
         }
     }
