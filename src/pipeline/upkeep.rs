@@ -7,7 +7,7 @@ use std::time::{Duration, Instant, SystemTime};
 use super::waiting::send_approved;
 use super::{Context, Server, evidence};
 use crate::model::{Caller, Entry, WriteId};
-use crate::store::journal::{Durability, Stage, YES_LIFETIME};
+use crate::store::journal::{Durability, Journal, Stage, YES_LIFETIME};
 
 /// Start-up has the machine to itself for so long.
 const HEAD_START: Duration = Duration::from_millis(250);
@@ -22,12 +22,11 @@ const EVENTS_PRUNED_AT_ONCE: i64 = 2_000;
 const BETWEEN_PRUNINGS: Duration = Duration::from_secs(600);
 
 pub async fn keep_up(server: Arc<Server>) {
-    let (mut looked, mut pruned) = (HashMap::new(), None::<Instant>);
+    let mut looked = HashMap::new();
     tokio::time::sleep(HEAD_START).await;
+    tokio::spawn(keep_pruning(server.store.journal.clone()));
     loop {
-        let may_prune = pruned.is_none_or(|time| time.elapsed() > BETWEEN_PRUNINGS);
-        pruned = if may_prune { Some(Instant::now()) } else { pruned };
-        let is_busy = server.store.journal.exists() && round(&server, &mut looked, may_prune).await;
+        let is_busy = server.store.journal.exists() && round(&server, &mut looked).await;
         tokio::time::sleep(WHEN_BUSY).await;
         if !is_busy {
             let _ = tokio::time::timeout(WHEN_IDLE, server.lifecycle.upkeep.notified()).await;
@@ -35,16 +34,23 @@ pub async fn keep_up(server: Arc<Server>) {
     }
 }
 
+/// In short transactions, as many as it takes.
+async fn keep_pruning(journal: Journal) {
+    loop {
+        let prune =
+            || journal.transact(Durability::Written, |ledger| ledger.prune_events(EVENTS_PRUNED_AT_ONCE));
+        let is_behind = journal.exists() && prune().await.unwrap_or(false);
+        tokio::time::sleep(if is_behind { WHEN_BUSY } else { BETWEEN_PRUNINGS }).await;
+    }
+}
+
 /// Whether anything is still open.
-async fn round(server: &Arc<Server>, looked: &mut HashMap<WriteId, Instant>, may_prune: bool) -> bool {
+async fn round(server: &Arc<Server>, looked: &mut HashMap<WriteId, Instant>) -> bool {
     let (journal, account, known) = (&server.store.journal, server.account(), server.errands.held());
     let credentials = server.upstream.credentials.fingerprint.clone();
     let surveying = journal.transact(Durability::Written, move |ledger| {
         let found = (ledger.open_approvals(&account)?, ledger.traceable(&credentials)?);
         ledger.lapse_approvals(&account)?;
-        if may_prune {
-            ledger.prune_events(EVENTS_PRUNED_AT_ONCE)?;
-        }
         Ok(found)
     });
     let Ok((open, mut unknown)) = surveying.await else { return journal.is_owing() };
