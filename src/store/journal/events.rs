@@ -166,9 +166,15 @@ impl Ledger<'_> {
     /// Removes the oldest, if their time is up, and says in a new event where the chain now starts.
     /// It stops at one that has been altered, and so never covers that up. Gives whether more may be due.
     pub fn prune_events(&mut self, at_most: i64) -> Result<bool> {
-        let now = shown(self.now);
-        let is_over =
-            |event: &StoredEvent| event.json()["keep_until"].as_str().is_some_and(|until| *until < *now);
+        let (shared, now) = (self.shared, shown(self.now));
+        let kept_since = shown((self.now - micros(shared.retention)).max(0));
+        // The longer period holds: the one that it was recorded under, or its server's of today.
+        let is_over = |event: &StoredEvent| {
+            let event = event.json();
+            let is_before = |field: &str, limit: &str| event[field].as_str().is_some_and(|time| time < limit);
+            is_before("keep_until", &now)
+                && (event["server"] != shared.server || is_before("time", &kept_since))
+        };
         if !self.events_after(0, 1)?.iter().any(is_over) {
             return Ok(false);
         }

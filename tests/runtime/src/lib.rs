@@ -1,6 +1,8 @@
 //! Runs a server as a client does: as a child process, over stdio or HTTP, in either protocol era.
 
 mod client;
+#[cfg(unix)]
+pub mod cluster;
 mod http;
 mod launch;
 pub mod postgres;

@@ -33,6 +33,10 @@ pub enum Line {
     Stalled,
     /// Stalls in place of passing on the first message to the database that has this text.
     StallingAt(&'static str),
+    /// What the database answers is lost.
+    Deaf,
+    /// Goes deaf at the first message to the database that has this text.
+    DeafAfter(&'static str),
 }
 
 /// Passes on what a server and its database say to each other.
@@ -61,9 +65,9 @@ impl Relay {
             for near in listener.incoming().flatten() {
                 let far = TcpStream::connect(&target).expect("the database");
                 let (near, far) = (Arc::new(near), Arc::new(far));
-                for (from, to) in [(near.clone(), far.clone()), (far, near)] {
+                for (from, to, is_answer) in [(near.clone(), far.clone(), false), (far, near, true)] {
                     let state = state.clone();
-                    std::thread::spawn(move || state.pass_on(&from, &to));
+                    std::thread::spawn(move || state.pass_on(&from, &to, is_answer));
                 }
             }
         });
@@ -81,14 +85,17 @@ impl Relay {
 }
 
 impl State {
-    fn pass_on(&self, mut from: &TcpStream, mut to: &TcpStream) {
+    fn pass_on(&self, mut from: &TcpStream, mut to: &TcpStream, is_answer: bool) {
         let (mut buffer, _) = ([0; 16_384], to.set_nodelay(true));
         loop {
             let length = from.read(&mut buffer).unwrap_or(0);
             let mut line = self.line.lock().expect("no panic");
-            if matches!(*line, Line::StallingAt(text) if String::from_utf8_lossy(&buffer[..length]).contains(text))
-            {
-                *line = Line::Stalled;
+            let has = |text| String::from_utf8_lossy(&buffer[..length]).contains(text);
+            match *line {
+                Line::StallingAt(text) if has(text) => *line = Line::Stalled,
+                Line::DeafAfter(text) if has(text) => *line = Line::Deaf,
+                Line::Deaf if is_answer && length > 0 => continue,
+                _ => {}
             }
             let line = *self.changed.wait_while(line, |line| *line == Line::Stalled).expect("no panic");
             if length == 0 || line == Line::Down || to.write_all(&buffer[..length]).is_err() {

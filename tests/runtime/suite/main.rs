@@ -5,6 +5,7 @@ mod http;
 #[cfg(target_os = "linux")]
 mod limits;
 mod query;
+mod record;
 mod replies;
 mod requests;
 mod serving;

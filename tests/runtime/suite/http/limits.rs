@@ -77,7 +77,7 @@ fn a_session_past_the_limit_ends_the_one_longest_unused() {
     let newest = server.client(TEAM_TOKEN);
     assert_eq!([&used, &unused, &newest].map(|client| ask("POST /mcp", client, PING)), [200, 404, 200]);
 
-    assert!(ask("DELETE /mcp", &newest, "") < 300);
+    assert_eq!(ask("DELETE /mcp", &newest, ""), 200);
     let last = server.client(TEAM_TOKEN);
     assert_eq!([&used, &newest, &last].map(|client| ask("POST /mcp", client, PING)), [200, 404, 200]);
 }

@@ -3,9 +3,11 @@
 mod access;
 mod calls;
 mod code;
+mod doctor;
 #[cfg(feature = "team")]
 pub mod issuer;
 mod limits;
+mod notify;
 #[cfg(feature = "team")]
 mod oauth;
 #[cfg(all(feature = "team", unix))]

@@ -1,6 +1,6 @@
 //! The server as a resource server, and callers kept apart.
 
-use tillgate_testbed::{Era, approve, decline};
+use tillgate_testbed::{Era, decline};
 
 use super::issuer::{AUDIENCE, Issuer, Key, now};
 use super::*;
@@ -199,10 +199,38 @@ fn an_approval_and_a_result_are_their_callers_alone() {
         ["alice", "bob"].map(|name| server.client(&key.token(&issuer.claims(json!({"sub": name})))));
     let question = one_round(&mut alice, charge_call(1050));
     assert!(one_round(&mut bob, approving(charge_call(1050), &question))["inputRequests"].is_object());
+    let mut refusing = approving(charge_call(1050), &question);
+    refusing["inputResponses"]["approval"] = json!({"action": "decline"});
+    assert_eq!(one_round(&mut bob, refusing)["structuredContent"]["outcome"], "refused");
     assert!(platform.take_received().is_empty());
 
-    alice.answer_with(approve).expect("ok", "create_charge", charge(1050));
+    // Her question is as it was, so her first answer to it counts.
+    let written = one_round(&mut alice, approving(charge_call(1050), &question))["structuredContent"].take();
+    assert_eq!(written["outcome"], "ok", "{written}");
     bob.answer_with(decline).expect("refused", "create_charge", charge(1050));
     assert!(bob.questions[0]["message"].to_string().contains("by another caller"));
     assert_eq!(platform.take_received().len(), 1);
+}
+
+#[test]
+fn a_preview_tells_of_another_callers_write_only_that_it_exists() {
+    let (key, issuer) = one_key();
+    let (launch, platform) = trusting(&issuer);
+    let server = launch.env("ACME_APPROVAL", "client").env("ACME_RETRY_COUNT", "0").serve();
+    let [mut alice, mut bob] =
+        ["alice", "bob"].map(|name| server.client(&key.token(&issuer.claims(json!({"sub": name})))));
+    for (amount, outcome) in [(1050, "ok"), (2000, "unknown")] {
+        if outcome == "unknown" {
+            platform.inject(tillgate_sandbox::Fault::DropReply);
+        }
+        let call = |description, confirm| json!({"amount": amount, "currency": "eur", "customer": "cus_1", "description": description, "confirm": confirm});
+        let hers = alice.expect(outcome, "create_charge", call("Her words", true));
+        for description in ["Her words", "His words"] {
+            let preview = bob.expect("preview", "create_charge", call(description, false)).to_string();
+            assert!(preview.contains("another caller"), "{preview}");
+            let secrets = [hers["write_id"].as_str().unwrap(), "alice", "ch_1", "/charges,"];
+            assert!(!secrets.iter().any(|secret| preview.contains(secret)), "{preview}");
+        }
+    }
+    assert_eq!(bob.call("acme_list_writes", json!({}))["writes"], json!([]));
 }

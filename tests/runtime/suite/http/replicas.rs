@@ -1,10 +1,12 @@
 //! Replicas that share one PostgreSQL, while they and it fail.
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 use tillgate_sandbox::Fault;
 use tillgate_testbed::Era;
+use tillgate_testbed::cluster::Cluster;
 use tillgate_testbed::postgres::{Line, Relay, new_database, psql};
 
 use super::*;
@@ -207,7 +209,7 @@ fn a_paused_replica_does_not_send_what_was_settled_without_it() {
 
 #[test]
 #[ignore = "needs PostgreSQL"]
-fn a_write_whose_end_was_not_recorded_becomes_unknown_to_the_others() {
+fn an_end_that_could_not_be_recorded_is_recorded_when_the_database_is_back() {
     let (stand_in, arrived, release) = held_charges();
     let (launch, _platform, url) = replicas(stand_in);
     let (server, relay) = behind_a_relay(&launch, &url);
@@ -217,9 +219,78 @@ fn a_write_whose_end_was_not_recorded_becomes_unknown_to_the_others() {
     relay.set(Line::Down);
     drop(release);
     let result = Client::content(&client.reply(id).unwrap());
-    assert!(result["outcome"] == "ok" && result["message"].to_string().contains("not recorded"), "{result}");
+    assert!(result["outcome"] == "ok" && result["message"].to_string().contains("will be recorded"), "{result}");
     relay.set(Line::Up);
-    eventually(|| psql(&url, "SELECT state FROM writes") == "unknown");
+    eventually(|| psql(&url, "SELECT state FROM writes") == "ok");
+    assert_eq!(
+        launch.serve().client(TEAM_TOKEN).expect("already_done", "create_charge", charge(1050))["data"]["id"],
+        "ch_1"
+    );
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_write_whose_commit_went_unanswered_is_not_sent_and_ends_failed() {
+    let (launch, platform, url) = replicas(charges);
+    let (server, relay) = behind_a_relay(&launch.env("ACME_DAILY_LIMIT", "10.51 EUR"), &url);
+    let (mut client, states) =
+        (server.client(TEAM_TOKEN), || psql(&url, "SELECT state FROM writes ORDER BY seq"));
+    client.expect("ok", "create_charge", charge(1));
+    relay.set(Line::DeafAfter(r#""event":"sent""#));
+    let id = client.send("tools/call", charge_call(1050));
+    eventually(|| states() == "ok\nin_flight");
+    relay.set(Line::Up);
+    assert_eq!(outcome(&mut client, id).unwrap(), "refused");
+    eventually(|| states() == "ok\nfailed");
+    assert_eq!(platform.take_received().len(), 1);
+    eventually(|| client.call("create_charge", charge(1050))["outcome"] == "ok");
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn while_the_database_restarts_under_load_no_write_becomes_unknown() {
+    const CLIENTS: u64 = 16;
+    let (cluster, (launch, platform)) = (Cluster::start(), with_token(charges));
+    let launch =
+        launch.era(Era::Stateless).env("ACME_APPROVAL", "client").env("ACME_DATABASE_URL", &cluster.url);
+    let (servers, is_over, made) =
+        ([launch.serve(), launch.serve()], AtomicBool::new(false), Mutex::new(Vec::new()));
+    let keep_charging = |first: u64| {
+        let mut client = servers[first as usize % 2].client(TEAM_TOKEN);
+        for amount in
+            (first..200_000).step_by(CLIENTS as usize).take_while(|_| !is_over.load(Ordering::SeqCst))
+        {
+            let result = client.call("create_charge", charge(amount));
+            match result["outcome"].as_str() {
+                Some("ok") => made.lock().unwrap().push(amount),
+                Some("refused") => std::thread::sleep(Duration::from_millis(50)),
+                _ => panic!("{result}"),
+            }
+        }
+    };
+    let let_some_be_made = || {
+        let before = made.lock().unwrap().len();
+        eventually(|| made.lock().unwrap().len() > before + 40);
+    };
+    std::thread::scope(|scope| {
+        (1..=CLIENTS).for_each(|first| drop(scope.spawn(move || keep_charging(first))));
+        for mode in ["fast", "immediate", "fast"] {
+            let_some_be_made();
+            assert!(cluster.stop(mode));
+            cluster.resume();
+        }
+        let_some_be_made();
+        is_over.store(true, Ordering::SeqCst);
+    });
+    let count = |filter| psql(&cluster.url, &format!("SELECT count(*) FROM writes WHERE state {filter}"));
+    eventually(|| count("NOT IN ('ok', 'failed')") == "0");
+    let mut landed: Vec<u64> =
+        platform.take_received().iter().map(|sent| sent.json()["amount"].as_u64().unwrap()).collect();
+    let mut made = made.into_inner().unwrap();
+    landed.sort();
+    made.sort();
+    assert_eq!((count("= 'ok'"), &landed), (made.len().to_string(), &made));
+    assert_eq!(launch.run(&["journal", "verify"]).code, Some(0));
 }
 
 #[test]
