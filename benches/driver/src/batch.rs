@@ -56,7 +56,7 @@ fn measure(bench: &Bench, pace: Pace, send: fn(&mut Session, Vec<Value>)) -> (f6
     let (record, landed) = channel();
     let platform = Paced::start(pace, move |request: &Request| answer(request, &record));
     let state = tempfile::tempdir_in(&bench.work).unwrap();
-    let mut command = bench.server("stripe");
+    let mut command = bench.server("stripe-team");
     command
         .env("STRIPE_API_URL", &platform.url)
         .env("STRIPE_STATE_DIR", state.path())
