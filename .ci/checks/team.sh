@@ -37,6 +37,8 @@ ssl = on
 ssl_cert_file = '$home/localhost.pem'
 ssl_key_file = '$home/localhost.key'
 default_transaction_isolation = 'repeatable read'
+# No test cuts the power, and a disk that builds keep busy can hold a sync for longer than a server waits.
+fsync = off
 CONF
 as_owner "$bin/pg_ctl" -D "$home/data" -l "$home/log" -s -w start
 
