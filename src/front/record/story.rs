@@ -31,7 +31,8 @@ pub async fn story(server: &Server, id: &str) -> Result<Vec<ToldEvent>, JournalE
             let (seq, event) = (stored.seq, ToldEvent::from(stored));
             // An event is also found by names and by the platform's ids, which may look like ours.
             let is_named = LINKS.iter().chain(&["batch_id"]).any(|name| known.contains(event.text(name)));
-            if is_named && !(is_of_a_write && !["", &id].contains(&event.text("write_id"))) {
+            let is_another_row = is_of_a_write && !["", &id].contains(&event.text("write_id"));
+            if is_named && !is_another_row {
                 let links = LINKS.iter().map(|name| event.text(name).to_owned());
                 unread.extend(links.filter(|link| !link.is_empty() && known.insert(link.clone())));
                 story.insert(seq, event);
