@@ -12,7 +12,9 @@ use crate::model::{
     PreparedWrite, Question, State, Vote, WriteId, random_token,
 };
 use crate::store::Journal;
-use crate::store::journal::{Begin, Durability, Hold, JournalError, Ledger, Sharing, Stage, Tried};
+use crate::store::journal::{
+    ApprovalRecord, Begin, Durability, Hold, JournalError, Ledger, Sharing, Stage, Tried,
+};
 
 const FIRST_POLL: Duration = Duration::from_millis(1);
 pub const SLOWEST_POLL: Duration = Duration::from_millis(50);
@@ -59,6 +61,12 @@ pub struct Grant {
     pub votes: Vec<Vote>,
     pub shown: BTreeSet<String>,
     pub caps: Caps,
+}
+
+impl From<ApprovalRecord> for Grant {
+    fn from(record: ApprovalRecord) -> Self {
+        Self { id: record.id, votes: record.votes, shown: record.asked.shown, caps: record.asked.caps }
+    }
 }
 
 /// A write that may be sent, and is in the journal as in flight. Only this module can make one.
@@ -354,7 +362,7 @@ impl Attempt {
     fn consent(
         &self,
         ledger: &mut Ledger<'_>,
-        record: Option<Box<crate::store::journal::ApprovalRecord>>,
+        record: Option<Box<ApprovalRecord>>,
         mut grounds: Vec<Ground>,
         history: &History,
     ) -> Result<Result<Option<(ApprovalId, Vec<Vote>)>, Step>, JournalError> {

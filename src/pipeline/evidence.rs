@@ -28,6 +28,7 @@ const CLOCK_MARGIN: Duration = Duration::from_secs(900);
 /// Stripe's metadata takes no more.
 const MAX_KEYS: usize = 50;
 const MAX_PAGES: u64 = 30;
+const MAX_INPUT_BYTES: usize = 32 << 10;
 const MAX_ITEMS: usize = 3;
 const MAX_ITEM_BYTES: usize = 2_000;
 
@@ -76,7 +77,7 @@ pub fn plan(
     let reads = rule.reads.iter().enumerate().filter_map(|(at, read)| Some((at, masked(input_for(read)?))));
     let clue = Clue {
         tenant: call.tenant.clone(),
-        input: masked(Value::clone(&call.input)),
+        input: present::shrunk(&masked(Value::clone(&call.input)), MAX_INPUT_BYTES).into(),
         amounts: movement.amounts.clone(),
         reads: reads.collect(),
         is_amount_open: keeping.amount,

@@ -19,10 +19,12 @@ impl Extension for WorkTools {
             (writes::LIST_DESCRIPTION, writes::LIST_SCHEMA, Effect::Read, Reach::Local),
             (writes::WITHDRAW_DESCRIPTION, writes::WITHDRAW_SCHEMA, Effect::Write, Reach::Local),
         ];
+        // Both tools that write are still listed then, and refuse.
+        let is_read_only = server.guards.policy.is_read_only();
         let specs =
             WORK_TOOLS.into_iter().zip(tools).map(|(name, (description, schema, effect, reach))| ToolSpec {
                 is_additive: effect == Effect::Write,
-                effect,
+                effect: if is_read_only { Effect::Read } else { effect },
                 reach,
                 ..ToolSpec::new(server.tool_name(name), description, schema)
             });

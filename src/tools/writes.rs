@@ -145,8 +145,8 @@ fn question_line(record: &ApprovalRecord) -> Value {
 
 pub async fn take_back(context: &Context, arguments: Arguments) -> Flow<Outcome> {
     let id = ApprovalId(arguments.get("approval_id").and_then(Value::as_str).unwrap_or_default().to_owned());
-    if !context.caller.may_write {
-        return Err(Halt::refused("Your access token has the read scope only."));
+    if !context.caller.may_write || context.server.guards.policy.is_read_only() {
+        return Err(Halt::refused("You may only read."));
     }
     let (kind, message) = match withdraw(&context.server, &id, &context.caller.name)
         .await

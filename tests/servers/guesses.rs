@@ -56,7 +56,10 @@ fn an_unknown_field_is_pointed_out_and_sent() {
             assert_says(&mut client, "preview", (tool, arguments.clone()), place);
         }
         client.answer_with(approve).expect("ok", tool, confirmed(arguments));
-        assert_eq!(take_writes(&sandbox)[0].json(), json!({"transaction": money(more.clone())}));
+        assert_eq!(
+            crate::wire::unstamped(&take_writes(&sandbox)[0]),
+            json!({"transaction": money(more.clone())})
+        );
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use serde_json::Value;
-use tillgate_core::catalog::CATALOG_TOOLS;
+use tillgate_core::catalog::{CATALOG_TOOLS, WORK_TOOLS};
 use tillgate_core::text::plain;
 use tillgate_testbed::Launch;
 
@@ -55,7 +55,11 @@ fn table(binary: &str) -> String {
     };
     let by_default = list(&[]);
     let by_flag: Vec<_> = flags.iter().map(|flag| (flag, list(std::slice::from_ref(flag)))).collect();
-    let catalog = CATALOG_TOOLS.map(|name| format!("{}_{name}", prefix.to_lowercase()));
+    let catalog: Vec<_> = CATALOG_TOOLS
+        .iter()
+        .chain(&WORK_TOOLS)
+        .map(|name| format!("{}_{name}", prefix.to_lowercase()))
+        .collect();
     let own = list(&flags).into_iter().filter(|tool| !catalog.contains(&plain(&tool["name"])));
     let surface: Value = serde_json::from_str(&generated(binary, "surface.json")).unwrap();
     let rows = own.map(|tool| {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
-use tillgate::Definition;
+use tillgate::{Definition, FieldPath};
 use tillgate_sandbox::{Request, Sandbox};
 use tillgate_testbed::Client;
 
@@ -59,8 +59,17 @@ pub fn send_as_written(
     let is_it =
         |sent: &Request| sent.method == wanted.method && sent.path.ends_with(&format!("/v1{}", wanted.path));
     let sent = sandbox.take_received().into_iter().find(is_it).unwrap_or_else(|| panic!("{line}: {result}"));
-    assert_eq!((sent.query_pairs().into_iter().collect(), &sent.json()), (query, body), "{line}");
+    assert_eq!((sent.query_pairs().into_iter().collect(), &unstamped(&sent)), (query, body), "{line}");
     result
+}
+
+/// Its body, without the reference that the server adds to a Spreedly charge.
+pub fn unstamped(sent: &Request) -> Value {
+    let (mut body, metadata) = (sent.json(), FieldPath::from("transaction.transaction_metadata"));
+    if metadata.key("tillgate_ref").remove(&mut body).is_some() && metadata.get(&body) == Some(&json!({})) {
+        metadata.remove(&mut body);
+    }
+    body
 }
 
 /// The values that make `path` of `template`.

@@ -3,18 +3,17 @@
 mod plan;
 mod send;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use self::plan::{Planned, plan};
 use super::check::check;
 use super::decide::{BatchGrant, Grant, SLOWEST_POLL};
 use super::prepare::identity_of;
-use super::waiting::{Consent, Item, News, Payload, Petition, request_key};
+use super::waiting::{Attendance, Consent, Item, News, Payload, Petition, request_key};
 use super::{Context, present};
-use crate::guard::Ground;
-use crate::model::{BatchId, Call, Digest, Flow, Halt, Outcome, PreparedWrite, State, StoredCall};
-use crate::store::journal::{ApprovalRecord, Batch, Durability, JournalError, Stage, Tried};
+use crate::model::{ApprovalId, BatchId, Call, Digest, Flow, Halt, Outcome, State, StoredCall};
+use crate::store::journal::{ApprovalRecord, Batch, Durability, Stage, Tried};
 use crate::upstream::Request;
 
 pub const MAX_ROWS: usize = 1_000;
@@ -52,111 +51,127 @@ pub enum Stop {
     Halted(Halt),
 }
 
+/// What a batch is known by.
+#[derive(Clone)]
+struct Known {
+    /// Its rows, in any order.
+    calls: Digest,
+    repeat_of: Option<BatchId>,
+    petition: Petition,
+}
+
 pub async fn run(context: &Context, batch: BatchCall) -> Flow<Outcome> {
-    let (context, BatchCall { calls, is_confirmed, repeat_of, note }) = (&context.paced(), batch);
-    let (server, journal) = (&context.server, &context.server.store.journal);
-    let stored = calls.iter().map(StoredCall::of).collect();
-    let payload =
-        Arc::new(Payload::Batch { calls: stored, repeat_of: repeat_of.clone(), note: note.clone() });
-    let mut rows = check_rows(context, calls, is_confirmed).await?;
-    let mut keys: Vec<&str> = rows.iter().map(|row| row.key.as_str()).collect();
-    keys.sort_unstable();
-    keys.dedup();
-    let calls = Digest::of(&[&[server.account().as_str(), &context.caller.name], &keys[..]].concat());
-    let binding = Digest::of(&[calls.as_str(), repeat_of.as_ref().map_or("", |id| &id.0)]);
-    let petition = context.petition(binding.clone(), payload);
-
-    let record = match is_confirmed {
-        true => match news(context, &petition).await? {
-            Ok(record) => record,
-            Err(outcome) => return Ok(outcome),
-        },
-        false => None,
-    };
-    let known = recall(context, &mut rows, &calls, &binding, repeat_of).await?;
-    let planning =
-        plan(context, &mut rows, record.as_ref().map(|record| &record.asked.caps), is_confirmed).await;
-    if let Err(Halt::Outcome(_)) = &planning
-        && !context.cancelled.is_cancelled()
-    {
-        let petition = petition.clone();
-        let _ = journal
-            .transact(Durability::Synced, move |ledger| {
-                let record = ledger
-                    .approval_for(&petition.binding)?
-                    .filter(|record| record.stage.is_open() && is_confirmed);
-                petition.drop_question(ledger, record.map(Box::new))
-            })
-            .await;
-    }
-    planning?;
-    if !is_confirmed {
-        return Ok(present::batch::preview(server, &rows, known.as_ref()));
-    }
-
-    let (request, order) = present::batch::approval_request(server, &rows, &context.caller.name, note);
-    let asked: Vec<(Arc<PreparedWrite>, Vec<Ground>)> = order
-        .into_iter()
-        .filter_map(|at| rows[at].planned.as_ref())
-        .map(|it| (it.write.clone(), it.grounds.clone()))
-        .collect();
-    let (own, seen) = (petition.clone(), record.map(|record| record.id));
-    let consenting = journal.transact(Durability::Synced, move |ledger| {
-        let id = ledger.open_batch(&calls, &binding)?;
-        let record = match own.news(ledger)? {
-            // Another call has sent some rows, or has unticked some, since these were planned.
-            News::None(record)
-                if record.as_ref().map(|record| &record.id) != seen.as_ref() && seen.is_some() =>
-            {
-                return Ok((id, None));
-            }
-            News::None(record) => record,
-            News::Ended(outcome) => return Ok((id, Some(Consent::Refused(outcome)))),
-            News::Underway => return Ok((id, None)),
-        };
-        let untried = asked.iter().map(|(write, grounds)| {
-            Ok((Item { write, grounds }, ledger.tried(&id, &write.row_key)?.is_some()))
-        });
-        let (items, tried): (Vec<Item<'_>>, Vec<bool>) =
-            untried.collect::<Result<Vec<_>, JournalError>>()?.into_iter().unzip();
-        if tried.contains(&true) {
-            return Ok((id, None));
+    let context = &context.paced();
+    loop {
+        if let Some(outcome) = attempt(context, &batch).await? {
+            return Ok(outcome);
         }
-        Ok((id.clone(), Some(own.consent(ledger, record, &items, Some(&id), || request)?)))
-    });
-    let (id, consent) = consenting.await.map_err(present::no_journal)?;
+    }
+}
+
+/// `None` if another call has taken up its approval meanwhile, and there is news to collect.
+async fn attempt(context: &Context, batch: &BatchCall) -> Flow<Option<Outcome>> {
+    let server = &context.server;
+    let mut rows = check_rows(context, batch.calls.clone(), batch.is_confirmed).await?;
+    let known = identify(context, batch, &rows);
+    if !batch.is_confirmed {
+        let id = recall(context, &mut rows, &known).await?;
+        plan(context, &mut rows, None, false).await?;
+        return Ok(Some(present::batch::preview(server, &rows, id.as_ref())));
+    }
+    let record = match news(context, &known.petition).await? {
+        Ok(record) => record,
+        Err(outcome) => return Ok(Some(outcome)),
+    };
+    let _attending = record.as_ref().map(|record| Attendance::of(server, &record.id));
+    let id = recall(context, &mut rows, &known).await?;
+    match plan(context, &mut rows, record.as_ref().map(|record| &record.asked.caps), true).await {
+        Err(Halt::Outcome(refusal)) if !context.cancelled.is_cancelled() => {
+            drop_question(&known.petition).await;
+            return Ok(Some(present::batch::refused(*refusal, id.as_ref(), &rows)));
+        }
+        planned => planned?,
+    }
+    let (id, consent) =
+        consent(context, &rows, known, record.map(|record| record.id), batch.note.clone()).await?;
     let approval = match consent {
-        Some(Consent::Given(record)) => record,
+        Some(Consent::Given(record)) => record.map(|record| Grant::from(*record)),
         Some(Consent::Ask(question)) => return Err(Halt::Ask(question)),
-        Some(Consent::Refused(outcome)) => return Ok(outcome),
-        None => return Ok(present::batch::overtaken(&id)),
+        Some(Consent::Refused(outcome)) => return Ok(Some(outcome)),
+        None => return Ok(None),
     };
-    let grant = |record: Box<ApprovalRecord>| Grant {
-        id: record.id,
-        votes: record.votes,
-        shown: record.asked.shown,
-        caps: record.asked.caps,
-    };
-    let grant = Arc::new(BatchGrant { id, approval: approval.map(grant) });
+    let grant = Arc::new(BatchGrant { id, approval });
     let stop = send::all(context, &mut rows, &grant).await;
     match (&stop, &grant.approval) {
         (Some(Stop::Halted(question @ Halt::Ask(_))), _) => return Err(question.clone()),
         // With rows left, the yes stands for a repeat.
-        (None, Some(used)) if context.errand.is_none() => {
-            let (account, id) = (server.account(), used.id.clone());
-            let closing = journal.transact(Durability::Written, move |ledger| {
-                match ledger.approval(&account, &id)? {
-                    Some(mut record) if record.stage == Stage::Sending => {
-                        ledger.close_approval(&mut record, Stage::Finished)
-                    }
-                    _ => Ok(()),
-                }
-            });
-            let _ = closing.await;
-        }
+        (None, Some(used)) if context.errand.is_none() => use_up(context, used.id.clone()).await,
         _ => {}
     }
-    Ok(present::batch::result(server, &rows, &grant.id, stop))
+    Ok(Some(present::batch::result(server, &rows, &grant.id, stop)))
+}
+
+fn identify(context: &Context, BatchCall { calls, repeat_of, note, .. }: &BatchCall, rows: &[Row]) -> Known {
+    let stored = calls.iter().map(StoredCall::of).collect();
+    let payload =
+        Arc::new(Payload::Batch { calls: stored, repeat_of: repeat_of.clone(), note: note.clone() });
+    let (account, keys) =
+        (context.server.account(), BTreeSet::from_iter(rows.iter().map(|row| row.key.as_str())));
+    let calls = Digest::of(&Vec::from_iter([account.as_str(), &context.caller.name].into_iter().chain(keys)));
+    let binding = Digest::of(&[calls.as_str(), repeat_of.as_ref().map_or("", |id| &id.0)]);
+    Known { calls, repeat_of: repeat_of.clone(), petition: context.petition(binding, payload) }
+}
+
+/// `seen` is the question that the rows were planned under. There is no answer if that is no longer the batch's.
+async fn consent(
+    context: &Context,
+    rows: &[Row],
+    known: Known,
+    seen: Option<ApprovalId>,
+    note: Option<String>,
+) -> Flow<(BatchId, Option<Consent>)> {
+    let (request, order) =
+        present::batch::approval_request(&context.server, rows, &context.caller.name, note);
+    let shown = order.into_iter().filter_map(|at| rows[at].planned.as_ref());
+    let shown: Vec<_> = shown.map(|planned| (planned.write.clone(), planned.grounds.clone())).collect();
+    let consenting = context.server.store.journal.transact(Durability::Synced, move |ledger| {
+        let id = ledger.open_batch(&known.calls, &known.petition.binding)?;
+        let consent = match known.petition.news(ledger)? {
+            News::None(record)
+                if seen.is_none() || record.as_ref().map(|record| &record.id) == seen.as_ref() =>
+            {
+                let items: Vec<_> = shown.iter().map(|(write, grounds)| Item { write, grounds }).collect();
+                Some(known.petition.consent(ledger, record, &items, Some(&id), || request)?)
+            }
+            News::Ended(outcome) => Some(Consent::Refused(outcome)),
+            News::None(_) | News::Underway => None,
+        };
+        Ok((id, consent))
+    });
+    consenting.await.map_err(present::no_journal)
+}
+
+/// If the journal fails here, the question lapses in its time.
+async fn drop_question(petition: &Petition) {
+    let own = petition.clone();
+    let dropping = petition.server.store.journal.transact(Durability::Synced, move |ledger| {
+        let record = ledger.approval_for(&own.binding)?.filter(|record| record.stage.is_open());
+        own.drop_question(ledger, record.map(Box::new))
+    });
+    let _ = dropping.await;
+}
+
+async fn use_up(context: &Context, id: ApprovalId) {
+    let account = context.server.account();
+    let closing = context.server.store.journal.transact(Durability::Written, move |ledger| {
+        match ledger.approval(&account, &id)? {
+            Some(mut record) if record.stage == Stage::Sending => {
+                ledger.close_approval(&mut record, Stage::Finished)
+            }
+            _ => Ok(()),
+        }
+    });
+    let _ = closing.await;
 }
 
 /// Nothing is sent unless every row is valid.
@@ -204,15 +219,9 @@ async fn news(context: &Context, petition: &Petition) -> Flow<Result<Option<Box<
 }
 
 /// Marks the rows that this batch has tried. Under `repeat_of`, each row repeats its write in that batch.
-async fn recall(
-    context: &Context,
-    rows: &mut [Row],
-    calls: &Digest,
-    binding: &Digest,
-    repeat_of: Option<BatchId>,
-) -> Flow<Option<BatchId>> {
-    let (keys, calls, binding): (Vec<Digest>, _, _) =
-        (rows.iter().map(|row| row.key.clone()).collect(), calls.clone(), binding.clone());
+async fn recall(context: &Context, rows: &mut [Row], known: &Known) -> Flow<Option<BatchId>> {
+    let keys: Vec<Digest> = rows.iter().map(|row| row.key.clone()).collect();
+    let Known { calls, repeat_of, petition: Petition { binding, .. } } = known.clone();
     let recalling = context.server.store.journal.transact(Durability::Written, move |ledger| {
         let earlier = repeat_of.map(|id| ledger.earlier_batch(&id, &calls, &keys)).transpose()?;
         Ok((ledger.batch(&binding, &keys)?, earlier))

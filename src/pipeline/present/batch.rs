@@ -35,9 +35,15 @@ pub fn invalid(server: &Server, problems: Vec<(usize, String)>) -> Halt {
     outcome.with("counts", json!({"refused": problems.len()})).with("rows", rows.collect::<Value>()).into()
 }
 
-pub fn overtaken(id: &BatchId) -> Outcome {
-    let outcome = Outcome::new(OutcomeKind::Running).with("batch_id", &*id.0);
-    outcome.saying("Another call is working on this batch. Repeat this one to pick the work up.")
+/// For a batch that can't go on, and of which an earlier call may have sent some.
+pub fn refused(refusal: Outcome, id: Option<&BatchId>, rows: &[Row]) -> Outcome {
+    let tried = rows.iter().filter(|row| matches!(row.end, RowEnd::Before(Tried::Write(_)))).count();
+    let refusal = refusal.with("batch_id", id.map(|id| &*id.0));
+    if tried == 0 {
+        refusal
+    } else {
+        refusal.saying(format!("Earlier calls of this batch have tried {tried} rows, and those stand."))
+    }
 }
 
 fn told(server: &Server, number: usize, outcome: &str, message: &str) -> Value {

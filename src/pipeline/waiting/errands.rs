@@ -18,6 +18,24 @@ pub struct Errands {
     held: Mutex<HashMap<ApprovalId, Arc<Payload>>>,
     /// True while it runs. Each is tried once.
     taken: Mutex<HashMap<ApprovalId, bool>>,
+    attended: Mutex<Vec<ApprovalId>>,
+}
+
+/// While this lasts, a call is checking a batch that it will then send, and no errand need do the same beside it.
+pub struct Attendance<'a>(&'a Errands, ApprovalId);
+
+impl<'a> Attendance<'a> {
+    pub fn of(server: &'a Server, id: &ApprovalId) -> Self {
+        lock(&server.errands.attended).push(id.clone());
+        Self(&server.errands, id.clone())
+    }
+}
+
+impl Drop for Attendance<'_> {
+    fn drop(&mut self) {
+        let mut attended = lock(&self.0.attended);
+        attended.iter().position(|id| *id == self.1).map(|at| attended.remove(at));
+    }
 }
 
 impl Errands {
@@ -53,7 +71,7 @@ fn outcome_label(id: &ApprovalId) -> String {
 /// It runs to its end whatever becomes of whoever waits for it. A process that can't read the request leaves it to one that can.
 pub fn send_approved(server: &Arc<Server>, id: &ApprovalId) -> Option<tokio::task::JoinHandle<()>> {
     let mut taken = lock(&server.errands.taken);
-    if taken.contains_key(id) {
+    if taken.contains_key(id) || lock(&server.errands.attended).contains(id) {
         return None;
     }
     taken.insert(id.clone(), true);

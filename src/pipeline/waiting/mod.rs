@@ -9,7 +9,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 pub use answers::{answered, cast, leave_waiting, withdraw};
-pub use errands::{Errands, send_approved};
+pub use errands::{Attendance, Errands, send_approved};
 
 use super::Server;
 use super::present::approval;
@@ -156,7 +156,7 @@ impl Petition {
             let is_as_seen =
                 asked.facts.is_empty() || record.stage == Stage::Sending || facts.is_subset(&asked.facts);
             match record.stage {
-                Stage::Waiting if is_shown && shown.len() == asked.shown.len() => {
+                Stage::Waiting if is_shown => {
                     return self.question(ledger, *record);
                 }
                 Stage::Approved | Stage::Sending if is_shown && is_as_seen => {

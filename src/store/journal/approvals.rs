@@ -189,7 +189,7 @@ impl Ledger<'_> {
             is_own: owner == self.database.owner(),
         };
         if record.stage.is_open() && record.sealed.is_empty() && !record.is_own {
-            record.is_owner_alive = self.database.is_alive(&owner)?;
+            record.is_owner_alive = self.is_alive(&owner)?;
         }
         let is_lost = !record.is_owner_alive && record.stage != Stage::Sending;
         if (clock::of(record.expires) <= self.now || is_lost) && !record.binding.is_empty() {

@@ -41,6 +41,7 @@ pub struct Tallies {
     pub(super) is_paused: bool,
     /// By scope and currency, and then by period.
     pub(super) spending: HashMap<(String, String), BTreeMap<i64, Total>>,
+    alive: HashMap<String, bool>,
     /// The entries that this transaction has made.
     pub(super) begun: Vec<WriteId>,
 }
@@ -329,13 +330,21 @@ impl Ledger<'_> {
         for row in rows.iter_mut().filter(|row| row.entry.state == State::InFlight) {
             let is_alive = match row.owner == self.database.owner() {
                 true => lock(&self.shared.active).contains(&row.entry.id),
-                false => self.database.is_alive(&row.owner)?,
+                false => self.is_alive(&row.owner)?,
             };
             if !is_alive {
                 row.entry.state = State::Unknown;
             }
         }
         Ok(rows)
+    }
+
+    /// Asked once for a transaction, since it may be a round trip.
+    pub(super) fn is_alive(&mut self, owner: &str) -> Result<bool> {
+        if !self.tallies.alive.contains_key(owner) {
+            self.tallies.alive.insert(owner.to_owned(), self.database.is_alive(owner)?);
+        }
+        Ok(self.tallies.alive[owner])
     }
 
     /// Removes a few old entries, so that no write ever waits for many.

@@ -9,12 +9,12 @@ use super::generated::DEFINITION;
 use super::{ADMINISTRATION, ALL_FLAGS, PURCHASE, TOKENIZATION, TRANSACTIONS, connect};
 use crate::wire::accepted_arguments;
 
-const CATALOG_TOOLS: usize = 6;
+const CATALOG_TOOLS: usize = 9;
 
 #[test]
 fn each_flag_adds_its_tools_and_the_list_stays_small() {
     let cases: [(&[&str], _, _); 5] = [
-        (&[], 32, 14_000),
+        (&[], 32, 16_000),
         (&[TRANSACTIONS], 46, 60_000),
         (&[TOKENIZATION], 34, 60_000),
         (&[ADMINISTRATION], 48, 60_000),

@@ -35,7 +35,7 @@ fn order(id: &str) -> Value {
 fn an_order_in_doubt_is_the_same_movement_at_another_gateway_or_on_another_card() {
     let sandbox = stand_in();
     let mut client = unattended(&sandbox);
-    sandbox.inject(Fault::DropReply);
+    sandbox.inject(Fault::ErrorBefore);
     let first = plain(&client.expect("unknown", PURCHASE, order("A-1"))["write_id"]);
     client.expect("ok", PURCHASE, order("A-2"));
     assert!(client.questions.is_empty());

@@ -83,9 +83,7 @@ fn a_charge_that_waits_for_3ds_is_pending_until_it_is_completed() {
 
 #[test]
 fn a_charge_whose_result_is_unknown_is_never_sent_again() {
-    for (method, fault) in
-        [("pm_timeout", None), ("pm_visa", Some(Fault::DropReply)), ("pm_visa", Some(Fault::ErrorAfter))]
-    {
+    for (method, fault) in [("pm_timeout", None), ("pm_visa", Some(Fault::ErrorBefore))] {
         let (sandbox, mut client) = connect(&[TRANSACTIONS]);
         fault.into_iter().for_each(|fault| sandbox.inject(fault));
         for _ in 0..2 {
@@ -94,6 +92,17 @@ fn a_charge_whose_result_is_unknown_is_never_sent_again() {
                 "gateway_list_transactions"
             );
         }
+        assert_eq!(take_writes(&sandbox).len(), 1);
+    }
+}
+
+#[test]
+fn a_charge_whose_reply_is_lost_is_found_by_its_stamp() {
+    for fault in [Fault::DropReply, Fault::ErrorAfter] {
+        let (sandbox, mut client) = connect(&[TRANSACTIONS]);
+        sandbox.inject(fault);
+        assert_eq!(client.expect("ok", PURCHASE, charge("pm_visa"))["settled_by"], "evidence");
+        client.expect("already_done", PURCHASE, charge("pm_visa"));
         assert_eq!(take_writes(&sandbox).len(), 1);
     }
 }

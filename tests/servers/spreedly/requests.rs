@@ -64,7 +64,11 @@ fn check(sent: &Request, shape: &str, arguments: Value) {
         }
         body = wrapper.map_or_else(|| json!(rest), |wrapper| json!({wrapper: rest}));
     }
-    assert_eq!((sent.query_pairs().into_iter().collect(), sent.json()), (query, body), "{shape}");
+    assert_eq!(
+        (sent.query_pairs().into_iter().collect(), crate::wire::unstamped(&sent)),
+        (query, body),
+        "{shape}"
+    );
 }
 
 #[test]

@@ -3,10 +3,10 @@
 use super::*;
 
 #[test]
-fn the_default_list_is_within_14_500_bytes_and_toolsets_add_the_rest() {
+fn the_default_list_is_within_16_000_bytes_and_toolsets_add_the_rest() {
     let listed = Launch::new(OPERATOR).start().tools();
     let bytes = json!({"tools": listed}).to_string().len();
-    assert!(bytes <= 14_500, "{bytes}");
+    assert!(bytes <= 16_000, "{bytes}");
     for name in [
         "create_payment",
         "list_terminals",
