@@ -59,6 +59,10 @@ def emulator(*arguments):
         process.wait()
 
 
+def seahaven_emulator():
+    return emulator(SEAHAVEN, "--host", "127.0.0.1", "--reset-options", '{"startup":{"livemode":false}}')
+
+
 @pytest.fixture(scope="session")
 def anyio_backend():
     return "asyncio"
@@ -66,8 +70,7 @@ def anyio_backend():
 
 @pytest.fixture(scope="session")
 def seahaven_origin():
-    options = '{"startup":{"livemode":false}}'
-    with emulator(SEAHAVEN, "--host", "127.0.0.1", "--reset-options", options) as origin:
+    with seahaven_emulator() as origin:
         yield origin
 
 
@@ -95,10 +98,11 @@ def localstripe():
 class LossyProxy(ThreadingHTTPServer):
     """Passes every request on, and closes the connection on the first replies to refunds."""
 
-    def __init__(self, upstream, losses):
+    def __init__(self, upstream, losses, lists_refunds=True):
         super().__init__(("127.0.0.1", 0), Relay)
         self.upstream = urlsplit(upstream)
         self.losses = losses
+        self.lists_refunds = lists_refunds
         self.refunds_passed = 0
         self.url = f"http://127.0.0.1:{self.server_port}{self.upstream.path}"
         threading.Thread(target=self.serve_forever, daemon=True).start()
@@ -108,6 +112,9 @@ class Relay(BaseHTTPRequestHandler):
     server: LossyProxy
 
     def relay(self):
+        if self.command == "GET" and "/refunds" in self.path and not self.server.lists_refunds:
+            self.send_error(403)
+            return
         body = self.rfile.read(int(self.headers.get("content-length", 0)))
         upstream = http.client.HTTPConnection(self.server.upstream.netloc)
         upstream.request(self.command, self.path, body, dict(self.headers))

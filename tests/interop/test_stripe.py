@@ -47,9 +47,9 @@ class Agent:
 
 
 @asynccontextmanager
-async def connect(server, url, state, mode="auto"):
+async def connect(server, url, state, mode="auto", **settings):
     agent = Agent()
-    env = {"STRIPE_API_URL": url, "STRIPE_BEARER_TOKEN": KEY, "STRIPE_STATE_DIR": str(state)}
+    env = {"STRIPE_API_URL": url, "STRIPE_BEARER_TOKEN": KEY, "STRIPE_STATE_DIR": str(state), **settings}
     parameters = StdioServerParameters(command=os.environ[server], env=env)
     async with Client(parameters, mode=mode, elicitation_callback=agent.answer) as agent.client:
         assert (agent.client.protocol_version >= "2026-07-28") == (mode == "auto")
@@ -59,6 +59,17 @@ async def connect(server, url, state, mode="auto"):
 def ask_the_platform(url, form=None):
     with urllib.request.urlopen(urllib.request.Request(url, form, {"Authorization": f"Bearer {KEY}"})) as reply:
         return json.load(reply)
+
+
+def new_charge(url):
+    method = ask_the_platform(f"{url}/v1/payment_methods", b"type=card&card[token]=tok_visa")["id"]
+    payment = f"amount=5000&currency=usd&confirm=true&payment_method={method}&payment_method_types[]=card"
+    return ask_the_platform(f"{url}/v1/payment_intents", payment.encode())["latest_charge"]
+
+
+def new_card_token(url):
+    card = "card[number]=4242424242424242&card[exp_month]=12&card[exp_year]=2040&card[cvc]=123"
+    return ask_the_platform(f"{url}/v1/tokens", card.encode())["id"]
 
 
 def refunds_on_the_platform(url, charge):
@@ -113,8 +124,38 @@ async def test_a_person_sees_a_full_refunds_amount_and_decides(seahaven, tmp_pat
         assert refunds_on_the_platform(seahaven, paid["latest_charge"]) == [5000]
 
 
+@both_eras
+async def test_forty_refunds_take_two_calls_and_one_approval(seahaven, tmp_path, mode):
+    amounts = {new_charge(seahaven): 1000 + number for number in range(40)}
+    calls = [
+        {"operation_id": "POST /v1/refunds", "body": {"charge": charge, "amount": amount}}
+        for charge, amount in amounts.items()
+    ]
+    async with connect("STRIPE_CURATED", seahaven, tmp_path, mode) as agent:
+        preview = await agent.call("call_batch", "preview", calls=calls)
+        assert (preview["counts"], preview["totals"]) == ({"preview": 40}, {"USD": "407.80 USD"})
+        assert agent.questions == [] and ask_the_platform(f"{seahaven}/v1/refunds")["data"] == []
+        sent = await agent.call("call_batch", "ok", calls=calls, confirm=True)
+        assert (sent["counts"], sent["totals"]) == ({"ok": 40}, preview["totals"])
+        await agent.call("call_batch", "already_done", calls=calls, confirm=True)
+    [question] = agent.questions
+    assert "40 writes" in question and "407.80 USD" in question
+    refunds = ask_the_platform(f"{seahaven}/v1/refunds?limit=100")["data"]
+    assert sorted((refund["charge"], refund["amount"]) for refund in refunds) == sorted(amounts.items())
+
+
 async def test_lost_replies_refund_once_where_keys_are_honoured(seahaven, lossy_proxy, tmp_path):
     proxy = lossy_proxy(seahaven, losses=4)
+    async with connect("STRIPE_CURATED", proxy.url, tmp_path) as agent:
+        paid = (await agent.post("/v1/payment_intents", confirm=True, **await agent.card_payment()))["data"]
+        refund = {"payment_intent": paid["id"], "amount": 1000, "confirm": True}
+        assert (await agent.call("create_refund", "ok", **refund))["settled_by"] == "evidence"
+        await agent.call("create_refund", "already_done", **refund)
+    assert refunds_on_the_platform(seahaven, paid["latest_charge"]) == [1000]
+
+
+async def test_a_repeat_sends_the_same_key_while_lost_replies_cannot_be_looked_for(seahaven, lossy_proxy, tmp_path):
+    proxy = lossy_proxy(seahaven, losses=4, lists_refunds=False)
     async with connect("STRIPE_CURATED", proxy.url, tmp_path) as agent:
         paid = (await agent.post("/v1/payment_intents", confirm=True, **await agent.card_payment()))["data"]
         for outcome in ("unknown", "ok", "already_done"):
@@ -124,8 +165,7 @@ async def test_lost_replies_refund_once_where_keys_are_honoured(seahaven, lossy_
 
 
 async def test_a_lost_reply_refunds_once_where_keys_are_ignored(localstripe, lossy_proxy, tmp_path):
-    card = "card[number]=4242424242424242&card[exp_month]=12&card[exp_year]=2040&card[cvc]=123"
-    token = ask_the_platform(f"{localstripe}/v1/tokens", card.encode())["id"]
+    token = new_card_token(localstripe)
     proxy = lossy_proxy(localstripe, losses=1)
     # A drafted manifest has no `valid_for`.
     async with connect("STRIPE_DRAFTED", proxy.url, tmp_path) as agent:
@@ -135,3 +175,21 @@ async def test_a_lost_reply_refunds_once_where_keys_are_ignored(localstripe, los
             await agent.post("/v1/refunds", "unknown", charge=charge, amount=1000)
     assert proxy.refunds_passed == 1
     assert refunds_on_the_platform(localstripe, charge) == [1000]
+
+
+retried_unseen = pytest.mark.xfail(strict=True, reason="a retry under the key goes before any look for the stamp")
+
+
+@pytest.mark.parametrize("settings", [pytest.param({}, marks=retried_unseen), {"STRIPE_RETRY_COUNT": "0"}])
+async def test_a_lost_reply_settles_by_itself_where_keys_are_ignored(localstripe, lossy_proxy, tmp_path, settings):
+    customer = ask_the_platform(f"{localstripe}/v1/customers", f"source={new_card_token(localstripe)}".encode())
+    payment = f"amount=5000&currency=usd&customer={customer['id']}"
+    charge = ask_the_platform(f"{localstripe}/v1/charges", payment.encode())["id"]
+    proxy = lossy_proxy(localstripe, losses=1)
+    async with connect("STRIPE_CURATED", proxy.url, tmp_path, **settings) as agent:
+        refund = {"charge": charge, "amount": 1000, "confirm": True}
+        settled = await agent.call("create_refund", "ok", **refund)
+        await agent.call("create_refund", "already_done", **refund)
+    assert refunds_on_the_platform(localstripe, charge) == [1000]
+    assert (settled["settled_by"], proxy.refunds_passed) == ("evidence", 1)
+    assert len(agent.questions) == 1, "only the refund's own approval"

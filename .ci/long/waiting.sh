@@ -1,0 +1,10 @@
+#!/usr/bin/env bash
+# A yes that comes after the official TypeScript client's timeout, and across a restart, in real time.
+set -euo pipefail
+source tests/interop/setup.sh
+$cargo build --quiet --bin tillgate
+
+install_python_client
+build_stripe curated --manifest examples/stripe/server.yaml
+enter_typescript_client
+STRIPE_CURATED=$work/curated-mcp python -B "$interop/with_seahaven.py" node --test waiting.test.ts
