@@ -285,7 +285,7 @@ movements:
     labels: *who
   - operations: ["POST /v1/payment_intents/{intent}", "POST /v1/payment_intents/{intent}/increment_authorization"]
     does: set
-    title: Change a payment by {Customer} from {Amount now} to {amount}
+    title: Change a payment to {amount}, from {Amount now}, for {Customer}
     amounts: [{amount: body.amount}]
     labels: {customer.name: Customer, customer.email: Email, intent.amount: Amount now}
 

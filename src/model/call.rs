@@ -87,7 +87,8 @@ pub struct Controls {
 pub struct StoredCall {
     /// Its route, since a spec's next version may give it another id.
     pub operation: String,
-    input: Input,
+    /// As text, which takes far less memory.
+    input: String,
     repeat_of: Option<String>,
     fields: Vec<FieldPath>,
     organization_id: Option<String>,
@@ -102,6 +103,7 @@ impl StoredCall {
     pub fn of(call: &Call) -> Self {
         let Call { input, controls, tenant, currency, error_places, purpose, .. } = call.clone();
         let Controls { repeat_of, fields, organization_id, agent_note, .. } = controls;
+        let input = input.to_string();
         Self {
             operation: call.operation.route(),
             input,
@@ -116,9 +118,13 @@ impl StoredCall {
         }
     }
 
+    pub fn input(&self) -> Input {
+        serde_json::from_str(&self.input).unwrap_or_default()
+    }
+
     pub fn into_call(self, operation: &Operation) -> Call {
+        let input = self.input();
         let Self {
-            input,
             repeat_of,
             fields,
             organization_id,

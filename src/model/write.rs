@@ -30,6 +30,8 @@ pub struct PreparedWrite {
     /// Where its request takes a stamp, and how long that is.
     pub stamp_place: Option<(FieldPath, usize)>,
     pub clue: Option<Clue>,
+    /// Whether a context read got no answer, which it may get next time.
+    pub has_failed_read: bool,
 }
 
 /// What the journal recognizes a write by.
@@ -156,6 +158,7 @@ impl PreparedWrite {
             summary: Summary::default(),
             stamp_place: None,
             clue: None,
+            has_failed_read: false,
         }
     }
 }

@@ -56,6 +56,7 @@ struct Shared {
     /// Of a call that stopped at a question. It counts only if the call ends there.
     open_trace: Mutex<Option<Trace>>,
     progress: Mutex<Option<Progress>>,
+    question: Arc<Mutex<Option<ApprovalId>>>,
 }
 
 impl Context {
@@ -126,9 +127,20 @@ impl Context {
             server: self.server.clone(),
             caller: self.caller.name.clone(),
             errand: self.errand.clone(),
+            touched: self.shared.question.clone(),
             binding,
             payload,
         }
+    }
+
+    /// The last approval that the call has asked for, or has found.
+    pub(crate) fn question(&self) -> Option<ApprovalId> {
+        lock(&self.shared.question).clone()
+    }
+
+    /// Whether no agent is calling, and this sends a write that was admitted, then waited, and now has its yes.
+    pub fn is_sending_approved(&self) -> bool {
+        self.errand.is_some()
     }
 
     /// How much longer the client will wait.
@@ -201,9 +213,11 @@ impl Context {
     }
 
     /// From work that an earlier call began.
-    pub(crate) fn take_traces(&self, work: &Self) {
+    pub(crate) fn take_over(&self, work: &Self) {
         let traces = std::mem::take(&mut *lock(&work.shared.traces));
         lock(&self.shared.traces).extend(traces);
+        let question = work.question();
+        *lock(&self.shared.question) = question;
     }
 
     pub(super) fn leave_open(&self, trace: Trace) {

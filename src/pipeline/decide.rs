@@ -40,6 +40,8 @@ pub enum Withheld {
     Tried(Tried),
     /// Of a batch's row: no approval covers it as it stands now.
     Unapproved(Vec<Ground>),
+    /// Of a batch's row: the batch was withdrawn, or its yes has lapsed.
+    YesEnded,
 }
 
 /// On whose word a write may go.
@@ -76,6 +78,7 @@ pub struct Cleared {
     key: Option<String>,
     stamp: Option<String>,
     is_resend: bool,
+    key_since: Option<SystemTime>,
     key_expires: Option<SystemTime>,
     /// By the wall clock, which unlike the monotonic one counts a machine's sleep.
     made: SystemTime,
@@ -103,6 +106,10 @@ impl Cleared {
     /// The reference that the server adds.
     pub fn stamp(&self) -> Option<&str> {
         self.stamp.as_deref()
+    }
+
+    pub fn first_sent(&self) -> SystemTime {
+        self.key_since.unwrap_or(self.made)
     }
 
     /// Whether it may have landed already.
@@ -147,7 +154,15 @@ pub async fn decide(
     trace: &mut Trace,
 ) -> Flow<Decision> {
     let server = &context.server;
-    let demanded = server.platform.admit(context, call).await?;
+    let demanded = match (server.platform.admit(context, call).await, &authority) {
+        (Ok(demanded), _) => demanded,
+        // To learn what became of a write takes no admission.
+        (Err(halt), Authority::Own(petition)) => match petition.collect(context).await? {
+            Err(outcome) => return Ok(Decision::Withheld(Withheld::Known(outcome))),
+            Ok(_) => return Err(halt),
+        },
+        (Err(halt), Authority::Batch(_)) => return Err(halt),
+    };
     let mut attempt = Attempt {
         server: server.clone(),
         call: Arc::new(call.clone()),
@@ -397,13 +412,14 @@ impl Attempt {
         }
         let is_covered = match grant {
             None => grounds.is_empty(),
+            Some(grant) if !ledger.is_sending(&grant.id)? => return Ok(Err(Withheld::YesEnded.into())),
             Some(grant) => {
                 let has_quorum = !grounds.iter().any(|ground| matches!(ground, Ground::SecondApprover))
                     || grant.votes.iter().any(|vote| vote.by != write.caller);
                 let is_shown = (Item { write, grounds: &grounds })
                     .shown()
                     .all(|shown| grant.shown.contains(&ledger.keyed(&shown)));
-                is_shown && has_quorum && ledger.is_sending(&grant.id)?
+                is_shown && has_quorum
             }
         };
         if !is_covered {
@@ -465,6 +481,7 @@ impl Attempt {
             key,
             stamp,
             is_resend,
+            key_since,
             key_expires,
             made,
             approval,

@@ -16,7 +16,7 @@ use super::{Context, Trace, present};
 use crate::guard::is_blank;
 use crate::model::{
     Amount, Call, Clue, Controls, Entry, EventKind, Evidence, Finding, Halt, Identity, Input, Movement,
-    Outcome, State, find_amounts, lock,
+    Operation, Outcome, State, find_amounts, lock,
 };
 use crate::store::journal::Durability;
 use crate::upstream::Reply;
@@ -96,19 +96,8 @@ pub async fn settle_if_any(context: &Context, entry: Option<&Entry>) -> Option<O
 pub async fn settle(context: &Context, entry: &Entry) -> Option<Outcome> {
     let (server, clue, id) = (&context.server, entry.clue.as_ref()?, entry.id);
     let operation = server.operation(&entry.operation)?;
-    let mut searched = None;
-    // A platform may refuse a read, or a filter, that its spec has.
-    for ((position, input), is_recent) in clue.reads.iter().flat_map(|read| [(read, true), (read, false)]) {
-        let rule = operation.rules().evidence.as_ref()?.reads.get(*position)?;
-        if searched.as_ref().is_none_or(|(_, found): &(_, Result<_, _>)| found.is_err()) {
-            searched = search(context, entry, rule, input, is_recent)
-                .await
-                .transpose()
-                .map(|found| (rule, found))
-                .or(searched);
-        }
-    }
-    let (rule, found) = searched?;
+    let (rule, found) =
+        look(context, operation, &Sought { clue, stamp: entry.stamp.as_deref(), made: entry.made }).await?;
     let call = Call::new(
         operation,
         clue.input.clone(),
@@ -143,18 +132,51 @@ pub async fn settle(context: &Context, entry: &Entry) -> Option<Outcome> {
     None
 }
 
+/// A write that is being looked for.
+pub struct Sought<'a> {
+    pub clue: &'a Clue,
+    pub stamp: Option<&'a str>,
+    pub made: SystemTime,
+}
+
+/// Whether the platform shows the stamp, so that there is no need to trust it with the same key again.
+pub async fn has_landed(context: &Context, operation: &Operation, sought: Sought<'_>) -> bool {
+    let looking = Box::pin(look(context, operation, &sought));
+    sought.stamp.is_some()
+        && matches!(looking.await, Some((rule, Ok(items))) if rule.found_at.is_some() && !items.is_empty())
+}
+
+/// By the first read that answers. A platform may refuse a read, or a filter, that its spec has.
+async fn look<'a>(
+    context: &Context,
+    operation: &'a Operation,
+    sought: &Sought<'_>,
+) -> Option<(&'a EvidenceRead, Result<Vec<Value>, String>)> {
+    let mut refused = None;
+    for (position, input) in &sought.clue.reads {
+        let rule = operation.rules().evidence.as_ref()?.reads.get(*position)?;
+        for is_recent in [true, false] {
+            match search(context, sought, rule, input, is_recent).await {
+                Ok(Some(items)) => return Some((rule, Ok(items))),
+                Ok(None) => {}
+                Err(reason) => refused = Some((rule, Err(reason))),
+            }
+        }
+    }
+    refused
+}
+
 /// The items that have the write's reference or, where it has none, its amount. `None` if there is
 /// no filter to leave out the old ones.
 async fn search(
     context: &Context,
-    entry: &Entry,
+    Sought { clue, stamp, made }: &Sought<'_>,
     rule: &EvidenceRead,
     input: &Input,
     is_recent: bool,
 ) -> Result<Option<Vec<Value>>, String> {
-    let Some(clue) = &entry.clue else { return Ok(None) };
     let operation = context.server.resolve(&rule.operation).map_err(|halt| halt.reason())?;
-    let (reference, mut input) = (entry.stamp.clone().or(clue.own_reference.clone()), input.clone());
+    let (reference, mut input) = (stamp.map(str::to_owned).or(clue.own_reference.clone()), input.clone());
     for (target, _) in rule.with.iter().filter(|(_, origin)| origin.first_key() == Some(REFERENCE)) {
         target.set(&mut input, reference.clone().into());
     }
@@ -164,7 +186,7 @@ async fn search(
         };
         window
             .from
-            .set(&mut input, humantime::format_rfc3339_seconds(entry.made - CLOCK_MARGIN).to_string().into());
+            .set(&mut input, humantime::format_rfc3339_seconds(*made - CLOCK_MARGIN).to_string().into());
     }
     let (profile, amounts, wanted) =
         (context.server.catalog.profile.clone(), clue.amounts.clone(), rule.found_at.clone().zip(reference));

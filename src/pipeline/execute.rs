@@ -4,12 +4,14 @@
 
 use std::time::Duration;
 
+use futures_util::future::BoxFuture;
 use serde_json::Value;
 use tillgate_core::catalog::{Effect, Profile, Verdict, VerdictRule};
 
 use super::Context;
 use super::authorize::authorize;
 use super::decide::Cleared;
+use super::evidence::{Sought, has_landed};
 use super::present::wording;
 use crate::guard::verdict::{self, Body, Judgement};
 use crate::model::json::Node;
@@ -160,7 +162,10 @@ impl Sender<'_> {
                     tries < context.server.upstream.retries + spare_tries && (is_turned_away || is_safe(wait))
                 });
             let will_retry = match wait {
-                Some(wait) => context.unless_cancelled(tokio::time::sleep(wait)).await.is_ok(),
+                Some(wait) => {
+                    context.unless_cancelled(tokio::time::sleep(wait)).await.is_ok()
+                        && !(is_in_doubt && self.has_landed().await)
+                }
                 None => false,
             };
             match heard {
@@ -170,6 +175,20 @@ impl Sender<'_> {
                 Err(failure) => return Delivery::Unanswered(failure),
             }
         }
+    }
+
+    /// Boxed, since the look is a read that comes this way too.
+    fn has_landed(&self) -> BoxFuture<'_, bool> {
+        Box::pin(async {
+            let Some((cleared, clue)) = self.cleared.and_then(|it| Some((it, it.write().clue.as_ref()?)))
+            else {
+                return false;
+            };
+            let sought = Sought { clue, stamp: cleared.stamp(), made: cleared.first_sent() };
+            // The look takes time, and the key must still hold after it.
+            has_landed(self.context, &self.call.operation, sought).await
+                || !cleared.is_key_honoured_in(Duration::ZERO)
+        })
     }
 
     /// One exchange; or two if the token was stale, since a 401 is given before any work is done.

@@ -9,7 +9,7 @@ use tillgate_core::text::{plain, shorten};
 use tillgate_core::{Decimal, FieldPath};
 
 use super::Context;
-use crate::model::{Call, Flow, currency_code, find_amounts};
+use crate::model::{Call, Flow, Halt, OutcomeKind, currency_code, find_amounts};
 
 /// Of the items in a list, only so many are looked up.
 const MAX_ROWS: usize = 25;
@@ -20,6 +20,8 @@ pub struct Lookups<'a> {
     pub facts: Cow<'a, Value>,
     pub answers: Vec<Answered<'a>>,
     pub warnings: Vec<String>,
+    /// Whether a read got no answer, as against the answer that there is no such thing.
+    pub has_failed: bool,
 }
 
 pub struct Answered<'a> {
@@ -32,8 +34,12 @@ pub struct Answered<'a> {
 impl<'a> Lookups<'a> {
     /// A read that fails holds nothing up: a person is told, and what it would have given stays unknown.
     pub async fn gather(context: &Context, call: &'a Call) -> Self {
-        let mut lookups =
-            Self { facts: Cow::Borrowed(&call.input), answers: Vec::new(), warnings: Vec::new() };
+        let mut lookups = Self {
+            facts: Cow::Borrowed(&call.input),
+            answers: Vec::new(),
+            warnings: Vec::new(),
+            has_failed: false,
+        };
         let mut made = HashMap::new();
         for read in &call.operation.rules().context {
             if read.name.as_ref().is_none_or(|name| lookups.facts.get(name).is_none()) {
@@ -67,7 +73,10 @@ impl<'a> Lookups<'a> {
                     self.answers.push(Answered { read, row, value: taken.clone() });
                 }
                 Ok(None) => {}
-                Err(halt) => failure = Some(halt.reason()),
+                Err(halt) => {
+                    self.has_failed |= matches!(halt, Halt::Outcome(it) if it.kind == OutcomeKind::Failed && matches!(it.status(), None | Some(408 | 429 | 500..)));
+                    failure = Some(halt.reason());
+                }
             }
         }
         if let Some(reason) = failure {

@@ -77,6 +77,7 @@ pub async fn prepare(context: &Context, call: &Call, request: &Request) -> Flow<
         guard: operation.rules().guard,
         key_rule: operation.rules().key.clone(),
         row_key: request_key(&identity.request, call.controls.repeat_of.as_deref()),
+        has_failed_read: lookups.has_failed,
         stamp_place,
         clue,
         identity,

@@ -21,7 +21,7 @@ use tillgate_core::did_you_mean;
 pub use extension::{Extension, PromptSpec, ResourceSpec};
 pub use guides::Library;
 pub use spec::ToolSpec;
-pub use task::{Asked, Asker, Performed, Task};
+pub use task::{Asked, Asker, CallDigest, Performed, Task};
 pub use work::WorkTools;
 
 use self::catalog::CatalogTool;

@@ -10,13 +10,13 @@ use crate::pipeline::present::query::of_table;
 use crate::pipeline::{Context, Query};
 use crate::store::tables::{Exports, MAX_SQL_BYTES};
 
-pub const DESCRIPTION: &str = "Answers totals, rankings and searches over whole lists: reads every page, then runs one \
+pub const DESCRIPTION: &str = "For totals and rankings: reads every page of lists, then runs one \
 SQLite SELECT. Columns are the items' fields; nested ones are JSON (a ->> 'b'). Amounts are integers of minor units: \
 group by currency, and show money(n, currency). Filter in the read, which takes ISO dates. Omit sql to see the columns.";
 pub const SCHEMA: &str = r#"{"properties":{
 "tables":{"type":"object","description":"Reads by table name: {\"c\":{\"operation_id\",\"path\",\"query\",\"headers\",\"body\"}}"},
 "sql":{"type":"string"},
-"fresh":{"type":"boolean","description":"Don't reuse tables from the last five minutes."},
+"fresh":{"type":"boolean","description":"Read the lists again."},
 "export":{"type":"string","description":"Writes the whole answer to a file, as in name.csv."}},
 "required":["tables"]}"#;
 const MAX_TABLES: usize = 8;

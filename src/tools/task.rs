@@ -4,25 +4,29 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use serde_json::Value;
+use serde_json::{Value, json};
 use tillgate_core::catalog::Effect;
 use tillgate_core::text::shorten;
 
 use super::Toolbox;
 use super::running::Work;
-use crate::model::{Answer, Arguments, Digest, Flow, Halt, Outcome, OutcomeKind, Question, ToolResult};
+use crate::model::{
+    Answer, Arguments, Digest, Flow, Halt, Input, Outcome, OutcomeKind, Question, ToolResult,
+};
 use crate::pipeline::{Context, leave_waiting, withdraw};
 
 /// A sign-in, a window and an approval take three. Many more would mean a wrong code over and over.
 const MAX_QUESTIONS: usize = 5;
 const TIME_TO_ASK: Duration = Duration::from_secs(15);
 
-#[derive(Debug)]
 pub enum Task {
     Tool { name: String, arguments: Arguments },
     Resource { uri: String },
     Prompt { name: String, arguments: Arguments },
 }
+
+/// Stands for the call that is being made. It is worked out only where it is needed.
+pub type CallDigest<'a> = &'a (dyn Fn() -> Digest + Sync);
 
 /// A way to put a question to a person.
 #[async_trait]
@@ -30,7 +34,15 @@ pub trait Asker: Send {
     /// What the client is sent when the answer will come in a request of its own.
     type Deferred: Send;
 
-    async fn ask(&mut self, context: &Context, question: &Question) -> Asked<Self::Deferred>;
+    async fn ask(
+        &mut self,
+        context: &Context,
+        question: &Question,
+        call: CallDigest<'_>,
+    ) -> Asked<Self::Deferred>;
+
+    /// Records the answer that came with this call, to the question that an earlier one deferred.
+    async fn bring_answer(&mut self, _context: &Context, _call: CallDigest<'_>) {}
 
     /// False once the client itself has gone, as against cancelling one call.
     fn is_there(&self) -> bool {
@@ -66,6 +78,8 @@ impl Task {
     ) -> Performed<A::Deferred> {
         let (task, server, mut asked) = (Arc::new(self), &context.server, None);
         let mut questions = 0;
+        // First, since the work that leads up to a question may take longer than the client waits.
+        asker.bring_answer(context, &|| task.digest(context)).await;
         let result = loop {
             let question = match task.work_on(toolbox, context).await {
                 Err(NotFound(message)) => return Performed::NotFound(message),
@@ -80,8 +94,9 @@ impl Task {
                 Ok(Err(Halt::Ask(question))) => question,
             };
             (questions, asked) = (questions + 1, question.stored.clone().or(asked));
+            let digest = || task.digest(context);
             let answer = tokio::select! {
-                answer = asker.ask(context, &question) => answer,
+                answer = asker.ask(context, &question, &digest) => answer,
                 never = context.report(context) => match never {},
             };
             let outcome = match answer {
@@ -104,15 +119,31 @@ impl Task {
         } else {
             result.kind() == OutcomeKind::Refused
         };
-        if let Some(question) = asked.filter(|question| is_void && (is_cancelled || question.is_new)) {
-            let _ = withdraw(server, &question.id, &context.caller.name).await;
+        let own = if is_cancelled {
+            context.question()
+        } else {
+            asked.filter(|question| question.is_new).map(|question| question.id)
+        };
+        if let Some(id) = own.filter(|_| is_void) {
+            let _ = withdraw(server, &id, &context.caller.name).await;
         }
         Performed::Done(context.finish(task.name(), result))
     }
 
+    /// The same for the same call by the same caller, in whatever order its arguments come.
+    fn digest(&self, context: &Context) -> Digest {
+        let what = match self {
+            Self::Tool { arguments, .. } | Self::Prompt { arguments, .. } => {
+                Input::from(json!({"body": arguments})).canonical()
+            }
+            Self::Resource { uri } => uri.clone(),
+        };
+        Digest::of(&[&context.caller.name, &context.caller.may_write.to_string(), self.name(), &what])
+    }
+
     /// One attempt, or the rest of one that an earlier call left running, for as long as the client waits.
     async fn work_on(self: &Arc<Self>, toolbox: &Arc<Toolbox>, context: &Context) -> Attempted {
-        let key = || Digest::of(&[&context.caller.name, &format!("{} {self:?}", context.caller.may_write)]);
+        let key = || self.digest(context);
         let mut work = toolbox.running.take(key).unwrap_or_else(|| {
             let (task, toolbox, own) = (self.clone(), toolbox.clone(), context.for_work());
             own.name_tool(self.name());
@@ -134,7 +165,7 @@ impl Task {
                 work.result = Box::pin(async { ended })
             }
             Some(ended) => {
-                context.take_traces(&work.context);
+                context.take_over(&work.context);
                 return ended;
             }
             None => {}

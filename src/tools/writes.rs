@@ -14,6 +14,7 @@ pub const LIST_DESCRIPTION: &str = "Lists your writes, made and waiting, newest 
 pub const LIST_SCHEMA: &str = r#"{"properties":{
 "id":{"type":"string","description":"Of a write, batch or approval."},
 "since":{"type":"string"},
+"before":{"type":"string"},
 "outcome":{"type":"string"},
 "about":{"type":"string","description":"An object's id."}}}"#;
 pub const WITHDRAW_DESCRIPTION: &str = "Takes back your write or batch that waits for approval.";
@@ -36,19 +37,22 @@ pub async fn list(context: &Context, arguments: Arguments) -> Flow<Value> {
         text("about"),
     );
     let state = match outcome.as_deref() {
-        None | Some("needs_approval" | "refused") => None,
+        None | Some("needs_approval") => None,
         Some("running") => Some(State::InFlight),
         Some(name) => Some(State::named(name).ok_or_else(|| {
-            Halt::refused(
-                "`outcome` must be ok, pending, failed, unknown, running, needs_approval or refused.",
-            )
+            Halt::refused("`outcome` must be ok, pending, failed, unknown, running or needs_approval.")
         })?),
     };
+    let before = text("before")
+        .map(|id| id.parse())
+        .transpose()
+        .map_err(|problem| Halt::refused(format!("`before` {problem}.")))?;
     let (caller, account) = (context.caller.name.clone(), context.server.account());
     let filter = WriteFilter {
         caller: Some(caller.clone()),
         terms: id.iter().chain(&about).cloned().collect(),
         since,
+        before,
         state,
     };
     let listing = context.server.store.journal.transact(Durability::Written, move |ledger| {
@@ -61,6 +65,7 @@ pub async fn list(context: &Context, arguments: Arguments) -> Flow<Value> {
             .map(|open| open.id)
             .collect();
         ids.extend(id.clone().map(ApprovalId).filter(|id| !ids.contains(id) && entries.is_empty()));
+        ids.retain(|_| before.is_none());
         let mut questions = Vec::new();
         for wanted in ids {
             let is_named = |record: &ApprovalRecord| {
@@ -100,7 +105,7 @@ pub async fn list(context: &Context, arguments: Arguments) -> Flow<Value> {
     let mut answer = json!({"writes": shown.collect::<Vec<_>>()});
     if bytes >= MAX_LIST_BYTES {
         answer["truncated"] = true.into();
-        answer["message"] = "There are more. Narrow the list with `outcome`, `about` or `id`.".into();
+        answer["message"] = "There are more. Repeat the call with the last write_id as `before`.".into();
     }
     Ok(answer)
 }
@@ -148,25 +153,22 @@ pub async fn take_back(context: &Context, arguments: Arguments) -> Flow<Outcome>
     if !context.caller.may_write || context.server.guards.policy.is_read_only() {
         return Err(Halt::refused("You may only read."));
     }
-    let (kind, message) = match withdraw(&context.server, &id, &context.caller.name)
-        .await
-        .map_err(no_journal)?
-    {
-        None => return Ok(Outcome::new(OutcomeKind::Refused).saying("You have no such approval.")),
-        Some(Stage::Waiting | Stage::Approved) => (OutcomeKind::Ok, "It is withdrawn, and will not be sent."),
-        Some(Stage::Withdrawn) => (OutcomeKind::Ok, "It was withdrawn already."),
-        Some(Stage::Sending) => {
-            (OutcomeKind::Refused, "It was approved, and is being sent. Of a batch, no further row goes.")
+    let found = withdraw(&context.server, &id, &context.caller.name).await.map_err(no_journal)?;
+    let Some((was, now)) = found else {
+        return Ok(Outcome::new(OutcomeKind::Refused).saying("You have no such approval."));
+    };
+    let kind = if now == Stage::Withdrawn { OutcomeKind::Ok } else { OutcomeKind::Refused };
+    let message = match was {
+        Stage::Waiting | Stage::Approved => "It is withdrawn, and will not be sent.",
+        Stage::Withdrawn => "It was withdrawn already.",
+        Stage::Sending if now == Stage::Withdrawn => {
+            "No further row of the batch goes. List your writes for those that have."
         }
-        Some(Stage::Finished) => {
-            (OutcomeKind::Refused, "It is too late: it was approved. Repeat its call to learn the outcome.")
+        Stage::Sending | Stage::Finished => {
+            "It is too late: it was approved. Repeat its call to learn the outcome."
         }
-        Some(Stage::Replaced) => {
-            (OutcomeKind::Refused, "Another question has taken its place. List your writes for its id.")
-        }
-        Some(Stage::Declined | Stage::Lapsed) => {
-            (OutcomeKind::Refused, "It was declined or has lapsed, and will not be sent.")
-        }
+        Stage::Replaced => "Another question has taken its place. List your writes for its id.",
+        Stage::Declined | Stage::Lapsed => "It was declined or has lapsed, and will not be sent.",
     };
     Ok(Outcome::new(kind).with("approval_id", id.0).saying(message))
 }

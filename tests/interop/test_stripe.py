@@ -177,10 +177,7 @@ async def test_a_lost_reply_refunds_once_where_keys_are_ignored(localstripe, los
     assert refunds_on_the_platform(localstripe, charge) == [1000]
 
 
-retried_unseen = pytest.mark.xfail(strict=True, reason="a retry under the key goes before any look for the stamp")
-
-
-@pytest.mark.parametrize("settings", [pytest.param({}, marks=retried_unseen), {"STRIPE_RETRY_COUNT": "0"}])
+@pytest.mark.parametrize("settings", [{}, {"STRIPE_RETRY_COUNT": "0"}])
 async def test_a_lost_reply_settles_by_itself_where_keys_are_ignored(localstripe, lossy_proxy, tmp_path, settings):
     customer = ask_the_platform(f"{localstripe}/v1/customers", f"source={new_card_token(localstripe)}".encode())
     payment = f"amount=5000&currency=usd&customer={customer['id']}"

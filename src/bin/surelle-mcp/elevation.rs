@@ -38,7 +38,8 @@ impl Elevation {
         session: Option<&Session>,
     ) -> Flow<Option<String>> {
         match session {
-            _ if self.is_open(context, Some(call)) => Ok(None),
+            // Its code was given before the question was asked, however long ago that is.
+            _ if context.is_sending_approved() || self.is_open(context, Some(call)) => Ok(None),
             Some(session) => self.open_by_code(context, call, session).await.map(|()| None),
             None => Ok(self.is_required.then(|| {
                 format!(

@@ -160,7 +160,7 @@ async fn run_hand_written(
         match extension.run_command(context, name, matches).await {
             Ok(code) => return Ok(code),
             Err(Halt::Outcome(outcome)) => return Err(outcome.message().into()),
-            Err(Halt::Ask(question)) => match Terminal.ask(context, &question).await {
+            Err(Halt::Ask(question)) => match Terminal.ask(context, &question, &Default::default).await {
                 Asked::Answered(answer) => {
                     context.hear(&question, answer).await.map_err(|halt| halt.reason())?
                 }

@@ -9,7 +9,7 @@ use crate::front::{FOR_APPROVERS, unanswerable};
 use crate::model::{Answer, ApprovedBy, Progress, Question, Vote};
 use crate::pipeline::present::approval;
 use crate::pipeline::{Context, Reporter, answered, leave_waiting};
-use crate::tools::{Asked, Asker};
+use crate::tools::{Asked, Asker, CallDigest};
 
 pub struct Terminal;
 
@@ -43,7 +43,7 @@ impl Reporter for Terminal {
 impl Asker for Terminal {
     type Deferred = Infallible;
 
-    async fn ask(&mut self, context: &Context, question: &Question) -> Asked<Infallible> {
+    async fn ask(&mut self, context: &Context, question: &Question, _: CallDigest<'_>) -> Asked<Infallible> {
         let (server, stored) = (&context.server, question.stored.as_ref());
         // Whatever feeds a pipe is not a person.
         let is_terminal = std::io::stdin().is_terminal() && std::io::stderr().is_terminal();

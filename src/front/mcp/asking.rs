@@ -16,11 +16,13 @@ use tillgate_core::text::plain;
 use crate::front::console::{Console, open_browser};
 use crate::front::{FOR_APPROVERS, unanswerable};
 use crate::model::{
-    Answer, ApprovedBy, CodeEntry, Flow, Halt, Outcome, OutcomeKind, Question, Vote, Want, random_token,
+    Answer, ApprovalId, ApprovedBy, CodeEntry, Digest, Flow, Halt, Outcome, OutcomeKind, Question, Vote,
+    Want, random_token,
 };
 use crate::pipeline::present::approval;
-use crate::pipeline::{Context, answered};
-use crate::tools::{Asked, Asker};
+use crate::pipeline::{Context, answered, cast};
+use crate::store::journal::{Durability, Voted};
+use crate::tools::{Asked, Asker, CallDigest};
 
 /// The keys of our input requests. Each says what kind of answer comes back under it.
 const APPROVAL: &str = "approval";
@@ -52,7 +54,12 @@ enum Waited<T> {
 impl Asker for Client {
     type Deferred = InputRequiredResult;
 
-    async fn ask(&mut self, context: &Context, question: &Question) -> Asked<InputRequiredResult> {
+    async fn ask(
+        &mut self,
+        context: &Context,
+        question: &Question,
+        call: CallDigest<'_>,
+    ) -> Asked<InputRequiredResult> {
         let elicitation =
             self.request.client_capabilities().and_then(|capabilities| capabilities.elicitation);
         // A client from before there were modes declares an empty object, and means forms.
@@ -65,10 +72,10 @@ impl Asker for Client {
                 Ok(Asked::Ended(approval::waiting(stored, FOR_APPROVERS)))
             }
             (Want::Approval | Want::Code(CodeEntry::Form), _) if has_forms => {
-                self.by_form(context, question).await
+                self.by_form(context, question, call).await
             }
             (Want::Code(CodeEntry::PageOrForm), _) if has_forms && !has_links => {
-                self.by_browser_or_form(context, question).await
+                self.by_browser_or_form(context, question, call).await
             }
             _ if has_links && may_use_page => self.by_link(context, question).await,
             _ if self.is_local => self.by_browser(context, question).await,
@@ -82,6 +89,27 @@ impl Asker for Client {
             }
             (Err(Halt::Outcome(outcome)), _) => Asked::Ended(*outcome),
             (Err(Halt::Ask(_)), _) => Asked::Answered(Answer::Silence),
+        }
+    }
+
+    /// Its state names the question and the others that were shown with it, and is good for this same call alone.
+    async fn bring_answer(&mut self, context: &Context, call: CallDigest<'_>) {
+        let state = self.state.as_ref().filter(|_| self.responses.contains_key(APPROVAL));
+        let Some((ids, signed)) = state.and_then(|state| state.split_once(':')) else { return };
+        let mut others = ids.split(' ').map(|id| ApprovalId(id.to_owned()));
+        let (server, Some(id)) = (&context.server, others.next()) else { return };
+        let named = id.clone();
+        let ticket = server
+            .store
+            .journal
+            .transact(Durability::Written, move |ledger| Ok(ledger.secret_for("ticket", &named.0)));
+        let is_good = ticket.await.is_ok_and(|ticket| {
+            Digest::of(&[signed]) == Digest::of(&[signature(&ticket, ids, &call()).as_str()])
+        });
+        let result = serde_json::from_value(self.responses[APPROVAL].clone()).ok().filter(|_| is_good);
+        let Some(vote) = result.map(|result| vote_in(context, &result, others.collect())) else { return };
+        if let Ok(Some((Voted::Counted, _))) = cast(server, &id, vote).await {
+            self.responses.remove(APPROVAL);
         }
     }
 
@@ -99,7 +127,12 @@ impl Client {
         serde_json::from_value(self.responses.remove(key)?).ok()
     }
 
-    async fn by_form(&mut self, context: &Context, question: &Question) -> Flow<Asked<InputRequiredResult>> {
+    async fn by_form(
+        &mut self,
+        context: &Context,
+        question: &Question,
+        call: CallDigest<'_>,
+    ) -> Flow<Asked<InputRequiredResult>> {
         let (key, field, property) = match question.want {
             Want::Approval => {
                 (APPROVAL, "approve", json!({"type": "boolean", "title": "Approve this request"}))
@@ -125,22 +158,38 @@ impl Client {
                 Waited::CallIsOver => Asked::Ended(still_waiting(question)),
             });
         }
-        // The platform checks a code, so it needs no ticket.
-        let ticket = question.stored.as_ref().map_or(key, |stored| &stored.ticket);
-        Ok(match self.take_response(key).map(|result| form_answer(context, question, &result)) {
-            // Only a yes needs a good one: a person who said no too late isn't asked again.
-            Some(Answer::Vote(vote)) if vote.is_yes && self.state.as_deref() != Some(ticket) => {
-                deferred(key, params, ticket)
-            }
-            Some(answer) => Asked::Answered(answer),
-            None => deferred(key, params, ticket),
-        })
+        Ok(
+            match (
+                self.take_response(key).map(|result| form_answer(context, question, &result)),
+                &question.stored,
+            ) {
+                // A yes that is still here had no good state. A person who said no too late isn't asked again.
+                (Some(answer), _) if !matches!(&answer, Answer::Vote(vote) if vote.is_yes) => {
+                    Asked::Answered(answer)
+                }
+                (_, Some(stored)) => {
+                    let ids = std::iter::once(&stored.id)
+                        .chain(&stored.others)
+                        .map(|id| &*id.0)
+                        .collect::<Vec<_>>()
+                        .join(" ");
+                    deferred(
+                        key,
+                        params,
+                        &format!("{ids}:{}", signature(&stored.ticket, &ids, &call()).as_str()),
+                    )
+                }
+                // The platform checks a code, so its state need prove nothing.
+                (_, None) => deferred(key, params, key),
+            },
+        )
     }
 
     async fn by_browser_or_form(
         &mut self,
         context: &Context,
         question: &Question,
+        call: CallDigest<'_>,
     ) -> Flow<Asked<InputRequiredResult>> {
         if self.is_local
             && !self.responses.contains_key(CODE)
@@ -148,7 +197,7 @@ impl Client {
         {
             return Ok(opened);
         }
-        self.by_form(context, question).await
+        self.by_form(context, question, call).await
     }
 
     /// The client shows the link, and the answer comes by the page.
@@ -270,19 +319,26 @@ fn deferred(key: &str, params: ElicitRequestParams, state: &str) -> Asked<InputR
     Asked::Deferred(InputRequiredResult::new(Some(requests.into()), Some(state.to_owned())))
 }
 
-/// Some clients accept a form unseen, with nothing in it. That is no approval.
+fn signature(ticket: &str, ids: &str, call: &Digest) -> Digest {
+    Digest::of(&[ticket, ids, call.as_str()])
+}
+
 fn form_answer(context: &Context, question: &Question, result: &ElicitResult) -> Answer {
-    let content = result
-        .content
-        .as_ref()
-        .filter(|_| result.action == ElicitationAction::Accept)
-        .unwrap_or(&Value::Null);
-    let Some(stored) = &question.stored else {
-        return Answer::code(&content.get(CODE).map(plain).unwrap_or_default());
-    };
-    let withdraws = if content[WITHDRAW] == true { stored.others.clone() } else { Vec::new() };
-    Answer::Vote(Vote {
+    match &question.stored {
+        Some(stored) => Answer::Vote(vote_in(context, result, stored.others.clone())),
+        None => Answer::code(&accepted(result).get(CODE).map(plain).unwrap_or_default()),
+    }
+}
+
+/// Some clients accept a form unseen, with nothing in it. That is no approval.
+fn vote_in(context: &Context, result: &ElicitResult, others: Vec<ApprovalId>) -> Vote {
+    let withdraws = if accepted(result)[WITHDRAW] == true { others } else { Vec::new() };
+    Vote {
         withdraws,
-        ..Vote::new(&context.caller.name, ApprovedBy::Elicitation, content["approve"] == true)
-    })
+        ..Vote::new(&context.caller.name, ApprovedBy::Elicitation, accepted(result)["approve"] == true)
+    }
+}
+
+fn accepted(result: &ElicitResult) -> &Value {
+    result.content.as_ref().filter(|_| result.action == ElicitationAction::Accept).unwrap_or(&Value::Null)
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use self::plan::{Planned, plan};
 use super::check::check;
-use super::decide::{BatchGrant, Grant, SLOWEST_POLL};
+use super::decide::{BatchGrant, Grant};
 use super::prepare::identity_of;
 use super::waiting::{Attendance, Consent, Item, News, Payload, Petition, request_key};
 use super::{Context, present};
@@ -79,7 +79,7 @@ async fn attempt(context: &Context, batch: &BatchCall) -> Flow<Option<Outcome>> 
         plan(context, &mut rows, None, false).await?;
         return Ok(Some(present::batch::preview(server, &rows, id.as_ref())));
     }
-    let record = match news(context, &known.petition).await? {
+    let record = match known.petition.collect(context).await? {
         Ok(record) => record,
         Err(outcome) => return Ok(Some(outcome)),
     };
@@ -103,7 +103,12 @@ async fn attempt(context: &Context, batch: &BatchCall) -> Flow<Option<Outcome>> 
     let grant = Arc::new(BatchGrant { id, approval });
     let stop = send::all(context, &mut rows, &grant).await;
     match (&stop, &grant.approval) {
-        (Some(Stop::Halted(question @ Halt::Ask(_))), _) => return Err(question.clone()),
+        // Once a row has gone, the agent must be told of it, and its repeat asks.
+        (Some(Stop::Halted(question @ Halt::Ask(_))), _)
+            if !rows.iter().any(|row| matches!(row.end, RowEnd::Now(_))) =>
+        {
+            return Err(question.clone());
+        }
         // With rows left, the yes stands for a repeat.
         (None, Some(used)) if context.errand.is_none() => use_up(context, used.id.clone()).await,
         _ => {}
@@ -197,25 +202,6 @@ async fn check_rows(context: &Context, calls: Vec<Call>, is_confirmed: bool) -> 
         }
     }
     if problems.is_empty() { Ok(rows) } else { Err(present::batch::invalid(&context.server, problems)) }
-}
-
-/// The batch's open question, or else how the last one ended.
-async fn news(context: &Context, petition: &Petition) -> Flow<Result<Option<Box<ApprovalRecord>>, Outcome>> {
-    loop {
-        let own = petition.clone();
-        match context
-            .server
-            .store
-            .journal
-            .transact(Durability::Written, move |ledger| own.news(ledger))
-            .await
-            .map_err(present::no_journal)?
-        {
-            News::None(record) => return Ok(Ok(record)),
-            News::Ended(outcome) => return Ok(Err(outcome)),
-            News::Underway => context.unless_cancelled(tokio::time::sleep(SLOWEST_POLL)).await?,
-        }
-    }
 }
 
 /// Marks the rows that this batch has tried. Under `repeat_of`, each row repeats its write in that batch.

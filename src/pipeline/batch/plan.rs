@@ -73,6 +73,13 @@ pub async fn plan(context: &Context, rows: &mut [Row], kept: Option<&Caps>, is_c
     batch::rule_on_batch(&mut new, &context.server.guards, kept).map_err(refused)
 }
 
+pub async fn prepare_row(context: &Context, row: &Row) -> Flow<Arc<PreparedWrite>> {
+    Ok(Arc::new(PreparedWrite {
+        row_key: row.key.clone(),
+        ..prepare(context, &row.call, &row.request).await?
+    }))
+}
+
 /// `own` are the writes that this batch has made already.
 async fn plan_row(
     context: &Context,
@@ -82,8 +89,7 @@ async fn plan_row(
     is_confirmed: bool,
 ) -> Flow<Planned> {
     let (server, call) = (&context.server, &row.call);
-    let write =
-        Arc::new(PreparedWrite { row_key: row.key.clone(), ..prepare(context, call, &row.request).await? });
+    let write = prepare_row(context, row).await?;
     let demanded = if is_confirmed { server.platform.admit(context, call).await? } else { None };
     let (_, mut history) = foresee(server, &write, None).await.map_err(present::no_journal)?;
     // A plan can't wait for a write in flight. It takes that for one that may have happened.

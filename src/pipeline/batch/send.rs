@@ -6,9 +6,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use futures_util::stream::{FuturesUnordered, StreamExt};
 
+use super::plan::prepare_row;
 use super::{Row, RowEnd, Stop};
 use crate::guard::Refusal;
-use crate::model::{Call, Flow, Outcome, OutcomeKind, PreparedWrite, Progress};
+use crate::model::{Flow, Halt, Outcome, OutcomeKind, PreparedWrite, Progress};
 use crate::pipeline::decide::{Authority, BatchGrant, Decision, Withheld, decide};
 use crate::pipeline::{Context, Trace, present, send_cleared};
 
@@ -18,22 +19,25 @@ const FAILURES_IN_A_ROW: usize = 5;
 
 /// `None` if every row was tried.
 pub async fn all(context: &Context, rows: &mut [Row], grant: &Arc<BatchGrant>) -> Option<Stop> {
-    let open =
-        rows.iter().enumerate().filter_map(|(at, row)| Some((at, &row.call, &row.planned.as_ref()?.write)));
-    let mut left: Vec<_> = open.map(|(at, call, write)| (at, call, write, subjects(write), false)).collect();
+    let open = rows.iter().enumerate().filter_map(|(at, row)| Some((at, row, &row.planned.as_ref()?.write)));
+    let mut left: Vec<_> = open.map(|(at, row, write)| (at, row, write, subjects(write), false)).collect();
+    let mut touched = HashSet::new();
     let (total, is_stopped) = (left.len() as u64, &AtomicBool::new(false));
     let (mut ends, mut sending, mut stop) = (Vec::new(), FuturesUnordered::new(), None);
     let (mut room, mut failures) = (UNDER_WAY.0, 0);
     loop {
         let mut ahead = HashSet::new();
-        for (at, call, write, subjects, is_started) in &mut left {
+        for (at, row, write, subjects, is_started) in &mut left {
             if sending.len() >= room || stop.is_some() {
                 break;
             }
             if !*is_started && subjects.iter().all(|subject| !ahead.contains(subject)) {
-                let (at, call, write) = (*at, *call, *write);
+                // An earlier row may have changed what this one comes to.
+                let is_current = subjects.iter().all(|subject| !touched.contains(subject));
+                let (at, row, write) = (*at, *row, is_current.then(|| Arc::clone(write)));
                 sending
-                    .push(async move { (at, Box::pin(one(context, call, write, grant, is_stopped)).await) });
+                    .push(async move { (at, Box::pin(one(context, row, write, grant, is_stopped)).await) });
+                touched.extend(subjects.iter().cloned());
                 *is_started = true;
             }
             ahead.extend(subjects.iter().cloned());
@@ -95,21 +99,33 @@ fn is_platforms_failure(outcome: &Outcome) -> bool {
 /// An error stops the batch.
 async fn one(
     context: &Context,
-    call: &Call,
-    write: &Arc<PreparedWrite>,
+    row: &Row,
+    planned: Option<Arc<PreparedWrite>>,
     grant: &Arc<BatchGrant>,
     is_stopped: &AtomicBool,
 ) -> Flow<RowEnd> {
+    let (call, write) = match planned {
+        Some(write) => (&row.call, write),
+        None => match prepare_row(context, row).await {
+            Ok(write) => (&row.call, write),
+            Err(Halt::Outcome(refusal)) if !context.cancelled.is_cancelled() => {
+                return Ok(RowEnd::Now(*refusal));
+            }
+            Err(halt) => return Err(halt),
+        },
+    };
     // Before its entry is made, so that a kill leaves as few as can be in doubt.
     context.unless_cancelled(context.server.upstream.pace.wait()).await?;
     if is_stopped.load(Ordering::Relaxed) {
         return Ok(RowEnd::NotTried);
     }
-    let mut trace = Trace::of(call).about(write);
-    let outcome = match decide(context, call, write, Authority::Batch(grant.clone()), &mut trace).await? {
+    let mut trace = Trace::of(call).about(&write);
+    let outcome = match decide(context, call, &write, Authority::Batch(grant.clone()), &mut trace).await? {
         Decision::Cleared(cleared) => send_cleared(context, call, cleared, &mut trace).await?,
         Decision::Withheld(Withheld::Tried(tried)) => return Ok(RowEnd::Before(tried)),
-        Decision::Withheld(end @ (Withheld::NoJournal(_) | Withheld::Refused(Refusal::Paused))) => {
+        Decision::Withheld(
+            end @ (Withheld::NoJournal(_) | Withheld::YesEnded | Withheld::Refused(Refusal::Paused)),
+        ) => {
             return Err(present::withheld(context, call, end).await.into());
         }
         Decision::Withheld(withheld) => present::withheld(context, call, withheld).await,

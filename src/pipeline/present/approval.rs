@@ -7,8 +7,8 @@ use tillgate_core::text::{plain, shorten};
 use super::wording;
 use crate::guard::Ground;
 use crate::model::{
-    ApprovalRequest, Call, Event, EventKind, History, Outcome, OutcomeKind, PreparedWrite, StoredQuestion,
-    Unmeasured,
+    ApprovalId, ApprovalRequest, Call, Event, EventKind, History, Outcome, OutcomeKind, PreparedWrite,
+    StoredQuestion, Unmeasured,
 };
 use crate::pipeline::Server;
 use crate::pipeline::waiting::MAX_WAITING;
@@ -107,7 +107,7 @@ pub fn requested(write: &PreparedWrite) -> Event {
         .with("tenant", summary.tenant.clone())
         .with("repeat_of", write.repeat_of.map(|id| id.to_string()))
         .with("agent_note", summary.note.clone())
-        .with("request", super::data::fit(summary.request.clone(), MAX_RECORDED_REQUEST_BYTES).value)
+        .with("request", super::data::fitted(&summary.request, MAX_RECORDED_REQUEST_BYTES))
 }
 
 pub fn also_waiting(other: &OpenApproval) -> String {
@@ -144,6 +144,11 @@ pub fn timed_out(question: &StoredQuestion) -> Outcome {
     Outcome::refused("The approval timed out: nobody answered.")
         .with("approval_id", &*question.id.0)
         .with("reason", "lapsed")
+}
+
+pub fn unchecked(id: &ApprovalId) -> Outcome {
+    let message = "It is approved and not sent yet, since what it acts on could not be read again. The server keeps trying for ten minutes. Repeat this same call to learn the outcome.";
+    Outcome::new(OutcomeKind::Running).with("approval_id", &*id.0).saying(message)
 }
 
 pub fn too_many(server: &Server) -> Outcome {

@@ -251,11 +251,8 @@ fn end_of(rows: &[Row], row: &Row) -> (&'static str, String) {
     match &row.end {
         RowEnd::NotTried => ("not_tried", String::new()),
         RowEnd::SameAs(first) => {
-            let outcome = if matches!(rows[first - 1].end, RowEnd::Before(Tried::Unticked)) {
-                "unticked"
-            } else {
-                "already_done"
-            };
+            let is_done = matches!(end_of(rows, &rows[first - 1]).0, "ok" | "pending" | "already_done");
+            let outcome = if is_done { "already_done" } else { "duplicate" };
             (outcome, format!("It is the same request as row {first}, and is never sent itself."))
         }
         RowEnd::Before(Tried::Unticked) => {
@@ -309,6 +306,9 @@ pub fn result(server: &Server, rows: &[Row], id: &BatchId, stop: Option<Stop>) -
         .with("totals", by_currency(moved.into_iter()));
     outcome.say(match stop {
         Some(Stop::PlatformFailing) => "The batch stopped early, since the platform is failing.".to_owned(),
+        Some(Stop::Halted(Halt::Ask(_))) => {
+            "The batch stopped early, since the platform needs a one-time code.".to_owned()
+        }
         Some(Stop::Halted(halt)) => format!("The batch stopped early. {}", halt.reason()),
         None => String::new(),
     });

@@ -241,6 +241,11 @@ pub fn fit(value: Value, limit: usize) -> Data {
     Data { value: if is_cut { shrunk(&value, limit) } else { value }, is_cut, ..Data::default() }
 }
 
+/// As [`fit`], with no copy of what is cut.
+pub fn fitted(value: &Value, limit: usize) -> Value {
+    if size(value) > limit { shrunk(value, limit) } else { value.clone() }
+}
+
 /// Completes a [`Loss::Text`].
 pub fn end_text(value: &mut Value, place: &FieldPath, keep: usize, margin: usize) {
     if let Some(text) = place.get(value).and_then(Value::as_str).filter(|text| *text != mask::REMOVED) {

@@ -22,13 +22,14 @@ pub async fn withheld(context: &Context, call: &Call, withheld: Withheld) -> Out
         Withheld::Refused(refusal) => Outcome::refused(wording::refusal(&refusal)),
         Withheld::NoJournal(error) => Outcome::refused(format!("{error} No write is made without it.")),
         Withheld::Known(outcome) => outcome,
+        Withheld::YesEnded => Outcome::refused("It was withdrawn, or its approval has lapsed."),
         Withheld::Tried(_) => Outcome::refused("This row has been tried."),
         Withheld::Unapproved(grounds) => {
             let unusual = grounds
                 .iter()
                 .filter(|ground| !ground.is_usual())
                 .map(|ground| wording::ground(ground, Default::default()));
-            unusual.fold(Outcome::refused("No approval covers this row as it stands now."), Outcome::saying)
+            unusual.fold(Outcome::refused("It has changed since the batch was checked, or since a person saw it. A repeat asks about it as it is now."), Outcome::saying)
         }
     }
 }

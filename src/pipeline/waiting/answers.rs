@@ -31,8 +31,12 @@ pub async fn cast(
     voted
 }
 
-/// Takes back a caller's own question, if nothing of it has been sent. Gives the stage that it was at.
-pub async fn withdraw(server: &Server, id: &ApprovalId, caller: &str) -> Result<Option<Stage>, JournalError> {
+/// Takes back a caller's own question, if nothing of it has been sent. Gives its stage before and after.
+pub async fn withdraw(
+    server: &Server,
+    id: &ApprovalId,
+    caller: &str,
+) -> Result<Option<(Stage, Stage)>, JournalError> {
     let (id, account, caller) = (id.clone(), server.account(), caller.to_owned());
     let withdrawing = server.store.journal.transact(Durability::Synced, move |ledger| {
         let Some(mut record) = ledger.approval(&account, &id)?.filter(|record| record.caller == caller)
@@ -46,7 +50,7 @@ pub async fn withdraw(server: &Server, id: &ApprovalId, caller: &str) -> Result<
         {
             ledger.end_approval(&mut record, Stage::Withdrawn, &caller)?;
         }
-        Ok(Some(stage))
+        Ok(Some((stage, record.stage)))
     });
     withdrawing.await
 }

@@ -2,21 +2,23 @@
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use super::Payload;
-use crate::model::{ApprovalId, Caller, Flow, Halt, Outcome, lock};
+use crate::model::{ApprovalId, Caller, Flow, Halt, Outcome, OutcomeKind, lock};
 use crate::pipeline::batch::BatchCall;
 use crate::pipeline::{Context, Server};
 use crate::store::journal::{ApprovalRecord, Durability, OpenApproval, Stage};
 
 /// An audit line's `tool`, for a write that no call sent.
 const TOOL: &str = "approval";
+const BETWEEN_TRIES: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
 pub struct Errands {
     /// Requests that are never stored.
     held: Mutex<HashMap<ApprovalId, Arc<Payload>>>,
-    /// True while it runs. Each is tried once.
+    /// True while it runs.
     taken: Mutex<HashMap<ApprovalId, bool>>,
     attended: Mutex<Vec<ApprovalId>>,
 }
@@ -64,6 +66,13 @@ impl Errands {
     }
 }
 
+#[derive(PartialEq)]
+enum Ended {
+    ForGood,
+    /// The platform could not be read.
+    ForNow,
+}
+
 fn outcome_label(id: &ApprovalId) -> String {
     format!("outcome of {}", id.0)
 }
@@ -77,12 +86,18 @@ pub fn send_approved(server: &Arc<Server>, id: &ApprovalId) -> Option<tokio::tas
     taken.insert(id.clone(), true);
     let (server, id) = (server.clone(), id.clone());
     Some(server.clone().lifecycle.calls.spawn(async move {
-        Box::pin(run(&server, &id)).await;
-        lock(&server.errands.taken).insert(id, false);
+        let must_retry = Box::pin(run(&server, &id)).await == Some(Ended::ForNow);
+        lock(&server.errands.taken).insert(id.clone(), false);
+        if must_retry {
+            tokio::spawn(async move {
+                tokio::time::sleep(BETWEEN_TRIES).await;
+                lock(&server.errands.taken).remove(&id);
+            });
+        }
     }))
 }
 
-async fn run(server: &Arc<Server>, id: &ApprovalId) -> Option<()> {
+async fn run(server: &Arc<Server>, id: &ApprovalId) -> Option<Ended> {
     let (journal, account, wanted) = (&server.store.journal, server.account(), id.clone());
     let record = journal
         .transact(Durability::Written, move |ledger| ledger.approval(&account, &wanted))
@@ -106,6 +121,9 @@ async fn run(server: &Arc<Server>, id: &ApprovalId) -> Option<()> {
     let crate::model::ToolResult::Outcome(outcome) = context.finish(TOOL, outcome.into()) else {
         return None;
     };
+    if outcome.kind == OutcomeKind::Running {
+        return Some(Ended::ForNow);
+    }
     let sealed = server
         .store
         .vault
@@ -129,7 +147,7 @@ async fn run(server: &Arc<Server>, id: &ApprovalId) -> Option<()> {
             }
             _ => Ok(()),
         });
-    finishing.await.ok()
+    finishing.await.ok().map(|()| Ended::ForGood)
 }
 
 async fn perform(context: &Context, payload: Payload) -> Flow<Outcome> {

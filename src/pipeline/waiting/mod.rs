@@ -4,21 +4,24 @@ mod answers;
 mod errands;
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use serde::{Deserialize, Serialize};
 
 pub use answers::{answered, cast, leave_waiting, withdraw};
 pub use errands::{Attendance, Errands, send_approved};
 
-use super::Server;
-use super::present::approval;
+use super::decide::SLOWEST_POLL;
+use super::present::{approval, no_journal};
+use super::{Context, Server};
 use crate::guard::{Ground, holds_card_data};
 use crate::model::{
-    ApprovalId, ApprovalRequest, BatchId, Digest, Event, EventKind, Outcome, PreparedWrite, Question,
-    StoredCall, StoredQuestion, Want,
+    ApprovalId, ApprovalRequest, BatchId, Digest, Event, EventKind, Flow, Outcome, OutcomeKind,
+    PreparedWrite, Question, StoredCall, StoredQuestion, Want, lock,
 };
-use crate::store::journal::{ApprovalRecord, Asked, AskedRow, JournalError, Ledger, NewApproval, Stage};
+use crate::store::journal::{
+    ApprovalRecord, Asked, AskedRow, Durability, JournalError, Ledger, NewApproval, Stage,
+};
 
 /// An agent in a loop must not be able to bury a person in questions.
 pub const MAX_WAITING: usize = 200;
@@ -40,6 +43,8 @@ pub struct Petition {
     pub payload: Arc<Payload>,
     /// Set when no agent is calling, and this is run to send what that approval allows.
     pub errand: Option<ApprovalId>,
+    /// The question that the call has dealt with, which its cancellation voids.
+    pub touched: Arc<Mutex<Option<ApprovalId>>>,
 }
 
 /// A write, with why it needs a person.
@@ -93,14 +98,35 @@ impl Item<'_> {
 
     fn facts(&self) -> Digest {
         let summary = &self.write.summary;
+        // A failure may be worded otherwise each time.
+        let warnings = Some(&summary.warnings).filter(|_| !self.write.has_failed_read);
         Digest::of(&[
             self.write.identity.request.as_str(),
-            &format!("{} {:?} {:?}", summary.title, summary.facts, summary.warnings),
+            &format!("{} {:?} {:?}", summary.title, summary.facts, warnings),
         ])
     }
 }
 
 impl Petition {
+    /// The call's open question, or else how the last one ended. It waits for one that is being sent.
+    pub async fn collect(&self, context: &Context) -> Flow<Result<Option<Box<ApprovalRecord>>, Outcome>> {
+        loop {
+            let own = self.clone();
+            match self
+                .server
+                .store
+                .journal
+                .transact(Durability::Written, move |ledger| own.news(ledger))
+                .await
+                .map_err(no_journal)?
+            {
+                News::None(record) => return Ok(Ok(record)),
+                News::Ended(outcome) => return Ok(Err(outcome)),
+                News::Underway => context.unless_cancelled(tokio::time::sleep(SLOWEST_POLL)).await?,
+            }
+        }
+    }
+
     /// Takes what there is to tell of the call's last question.
     pub fn news(&self, ledger: &mut Ledger<'_>) -> Result<News, JournalError> {
         let record = ledger.approval_for(&self.binding)?.filter(Ledger::is_news);
@@ -112,6 +138,7 @@ impl Petition {
             });
         }
         let Some(mut record) = record else { return Ok(News::None(None)) };
+        *lock(&self.touched) = Some(record.id.clone());
         let (stage, is_batch) = (record.stage, record.asked.batch.is_some());
         let is_elsewhere = record.is_owner_alive && !record.is_own && !is_batch;
         let outcome = match stage {
@@ -122,7 +149,12 @@ impl Petition {
             Stage::Waiting | Stage::Approved => return Ok(News::None(Some(Box::new(record)))),
             Stage::Sending if is_batch => return Ok(News::None(Some(Box::new(record)))),
             Stage::Declined | Stage::Withdrawn => Some(approval::turned_down(&record)),
-            _ => self.server.errands.outcome(&self.server, &record),
+            // What was unknown may have been settled since, and the journal will say.
+            _ => self
+                .server
+                .errands
+                .outcome(&self.server, &record)
+                .filter(|it| it.kind != OutcomeKind::Unknown),
         };
         ledger.close_approval(&mut record, if stage == Stage::Sending { Stage::Finished } else { stage })?;
         Ok(outcome.map_or(News::None(None), News::Ended))
@@ -152,17 +184,20 @@ impl Petition {
         if let Some(mut record) = record {
             let asked = &record.asked;
             let is_shown = shown.is_subset(&asked.shown) && needed <= asked.needed;
+            // A read that failed for now shows no change.
+            let is_unread = needed <= asked.needed && items.iter().any(|item| item.write.has_failed_read);
             // A batch's own rows change what the platform says of its subjects.
             let is_as_seen =
                 asked.facts.is_empty() || record.stage == Stage::Sending || facts.is_subset(&asked.facts);
             match record.stage {
-                Stage::Waiting if is_shown => {
+                Stage::Waiting if is_shown || is_unread => {
                     return self.question(ledger, *record);
                 }
                 Stage::Approved | Stage::Sending if is_shown && is_as_seen => {
                     ledger.take_up(&mut record)?;
                     return Ok(Consent::Given(Some(record)));
                 }
+                _ if is_unread => return Ok(Consent::Refused(approval::unchecked(&record.id))),
                 // Or a balance that never stands still would be asked about for ever.
                 Stage::Approved if is_shown => facts.clear(),
                 _ => {}
@@ -224,11 +259,16 @@ impl Petition {
     /// A request with card data is never stored, nor one for which there is no key. This process alone holds it.
     fn seal(&self, id: &ApprovalId, items: &[Item<'_>]) -> String {
         let server = &self.server;
-        let payload = serde_json::to_value(&*self.payload).unwrap_or_default();
-        // A batch's other rows are in it too, and a row may have come as text.
-        let mut inputs = items.iter().map(|item| &*item.write.input).chain([&payload]);
-        let has_card = inputs.any(|input| holds_card_data(input, &server.guards.masker));
-        let sealed = (!has_card).then(|| server.store.vault.seal(&id.0, payload.to_string())).flatten();
+        let calls = match &*self.payload {
+            Payload::Write(call) => std::slice::from_ref(&**call),
+            Payload::Batch { calls, .. } => calls,
+        };
+        // As they came, and as they were checked: a group may have come as text.
+        let mut inputs =
+            calls.iter().map(StoredCall::input).chain(items.iter().map(|item| item.write.input.clone()));
+        let has_card = inputs.any(|input| holds_card_data(&input, &server.guards.masker));
+        let text = serde_json::to_string(&*self.payload).ok().filter(|_| !has_card);
+        let sealed = text.and_then(|text| server.store.vault.seal(&id.0, text));
         sealed.unwrap_or_else(|| {
             server.errands.hold(id, self.payload.clone());
             String::new()
@@ -238,6 +278,7 @@ impl Petition {
     fn question(&self, ledger: &mut Ledger<'_>, record: ApprovalRecord) -> Result<Consent, JournalError> {
         let mut others = ledger.others_on_subject(&self.server.account(), &record)?;
         others.retain(|other| other.caller == self.caller);
+        *lock(&self.touched) = Some(record.id.clone());
         let is_new = !record.is_told;
         let ApprovalRecord { id, expires, asked: Asked { mut request, needed, batch, .. }, .. } = record;
         request.warnings.extend(others.iter().map(approval::also_waiting));

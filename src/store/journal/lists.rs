@@ -18,6 +18,7 @@ pub struct WriteFilter {
     /// A write's, a batch's or an approval's id, or one of the platform's. All must be mentioned.
     pub terms: Vec<String>,
     pub since: Option<SystemTime>,
+    pub before: Option<WriteId>,
     pub state: Option<State>,
 }
 
@@ -45,7 +46,7 @@ impl Ledger<'_> {
             None => self.writes_in_state(filter)?,
         };
         let mut found = Vec::new();
-        for id in ids {
+        for id in ids.into_iter().filter(|id| filter.before.is_none_or(|before| *id < before)) {
             let fits = |entry: &Entry| {
                 entry.server == self.shared.server
                     && filter.caller.as_ref().is_none_or(|caller| entry.caller == *caller)
@@ -79,11 +80,19 @@ impl Ledger<'_> {
         };
         let caller = if filter.caller.is_some() { "caller = $2" } else { "$2 = ''" };
         let statement = format!(
-            "SELECT seq FROM writes WHERE server = $1 AND {caller} {state} AND seq >= $3 ORDER BY seq DESC LIMIT $4"
+            "SELECT seq FROM writes WHERE server = $1 AND {caller} {state} AND seq >= $3 AND seq < $5 ORDER BY seq DESC LIMIT $4"
         );
         let (caller, since) =
             (filter.caller.as_deref().unwrap_or_default(), filter.since.map_or(0, clock::of));
-        column(sql!(self.database, &statement, &self.shared.server, caller, since, MAX_LOOKED_AT)?)
+        column(sql!(
+            self.database,
+            &statement,
+            &self.shared.server,
+            caller,
+            since,
+            MAX_LOOKED_AT,
+            filter.before.map_or(i64::MAX, |id| id.0)
+        )?)
     }
 
     /// The unknown writes that these credentials made, and that can be looked for.

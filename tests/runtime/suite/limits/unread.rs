@@ -85,7 +85,9 @@ fn an_approval_and_a_cancellation_pass_the_requests_that_wait() {
     let mut server = asking(launch);
     let questions: Vec<Value> = (1..=128).map(|id| server.send(charge(id)).next()).collect();
     server.send(charge(129)).send(in_session(130, "ping", json!({}))).send(cancel(129));
-    assert_eq!(server.send(cancel(1)).next(), json!({"jsonrpc": "2.0", "id": 130, "result": {}}));
+    let (withdrawal, pong) = (server.send(cancel(1)).next(), server.next());
+    assert_eq!(withdrawal["params"]["requestId"], questions[0]["id"]);
+    assert_eq!(pong, json!({"jsonrpc": "2.0", "id": 130, "result": {}}));
 
     (1_000..17_000).for_each(|id| _ = server.send(in_session(id, "tools/list", json!({}))));
     server.send(approval(&questions[0])).send(approval(&questions[1]));

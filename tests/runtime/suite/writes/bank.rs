@@ -54,6 +54,11 @@ impl Bank {
             if let Some(list) = its_books.lock().unwrap().list(request) {
                 return list;
             }
+            // It is larger by 900.00 for each write that has landed.
+            if request.line() == "GET /charges/ch_growing" {
+                let amount = 500 + 90_000 * its_books.lock().unwrap().landed.len();
+                return Response::json(200, &json!({"amount": amount, "currency": "eur"}));
+            }
             if request.method == "GET" {
                 return read(request);
             }

@@ -180,3 +180,28 @@ fn two_processes_that_race_for_one_batch_send_each_row_once() {
     clients.iter_mut().zip(ids).for_each(|(client, id)| drop(client.reply(id).unwrap()));
     assert_eq!(bank.tally(), (40, 40));
 }
+
+#[test]
+fn a_copy_of_a_row_that_failed_is_not_called_done() {
+    let (launch, bank) = server(Keys::Ignored);
+    let mut batch = charges([100, 200]);
+    batch["calls"][1] = batch["calls"][0].clone();
+    bank.answer(error(402, "Declined."));
+    assert_eq!(launch.start().expect("failed", BATCH, batch)["counts"], json!({"failed": 1, "duplicate": 1}));
+}
+
+#[test]
+fn a_row_that_an_earlier_row_has_changed_is_asked_about_again() {
+    let (launch, bank) = asking_a_person();
+    let refund = |body| json!({"operation_id": "refundCharge", "path": {"id": "ch_growing"}, "body": body});
+    let batch = json!({"calls": [refund(json!({"amount": 1})), refund(json!({}))], "confirm": true});
+    let mut client = launch.start();
+    assert_eq!(
+        client.answer_with(approve).expect("failed", BATCH, batch.clone())["counts"],
+        json!({"ok": 1, "refused": 1})
+    );
+    client.answer_with(decline).expect("refused", BATCH, batch);
+    assert_says(&client.questions[0], "Amount: 5.01 EUR");
+    assert_says(&client.questions[1], "Amount: 905.00 EUR");
+    assert_eq!(bank.tally(), (1, 1));
+}

@@ -190,3 +190,31 @@ fn a_dialog_is_withdrawn_when_its_call_is_cancelled_and_a_decline_differs_from_a
         ["declined", "lapsed", "2.00 EUR", "ada"]
     );
 }
+
+#[test]
+fn cancelling_the_repeat_of_an_approved_batch_stops_it() {
+    let (launch, bank) = with_browser();
+    let launch = launch.env("ACME_RATE", "5");
+    let (mut client, batch) = (launch.start(), charges(1..=200));
+    let page = open(&launch, &mut client, BATCH, batch.clone());
+    let pressing = std::thread::spawn(move || page.press("approve"));
+    eventually(|| (bank.tally().1 > 0).then_some(()));
+    let call = client.send("tools/call", json!({"name": BATCH, "arguments": batch}));
+    eventually(|| (bank.tally().1 > 15).then_some(()));
+    client.notify("notifications/cancelled", json!({"requestId": call}));
+    eventually(|| {
+        client.audit_lines().into_iter().find(|line| line["tool"] == "approval" && line["write_id"].is_null())
+    });
+    assert!(bank.tally().1 < 200 && pressing.join().is_ok());
+}
+
+#[test]
+fn a_write_that_was_unknown_after_its_yes_and_has_been_settled_is_not_told_as_unknown() {
+    let (launch, bank) = with_browser();
+    let mut client = launch.start();
+    bank.suffer(Fault::DropReply);
+    open(&launch, &mut client, CHARGE, charge(100)).press("approve");
+    let lost = eventually(|| entries(&launch).pop().filter(|entry| entry["state"] == "unknown"));
+    launch.run(&["journal", "settle", text(&lost["write_id"]), "done"]);
+    client.expect("already_done", CHARGE, charge(100));
+}
