@@ -179,7 +179,7 @@ pub struct ScaleLookup {
 }
 
 /// The variables that every server reads, after its prefix. A manifest may rename them.
-pub const VARIABLES: [&str; 47] = [
+pub const VARIABLES: [&str; 50] = [
     "API_URL",
     "API_KEY",
     "BEARER_TOKEN",
@@ -227,4 +227,7 @@ pub const VARIABLES: [&str; 47] = [
     "OAUTH_AUDIENCE",
     "OAUTH_READ_SCOPE",
     "OAUTH_WRITE_SCOPE",
+    "CONSOLE_ISSUER",
+    "CONSOLE_CLIENT_ID",
+    "CONSOLE_CLIENT_SECRET",
 ];
