@@ -37,8 +37,8 @@ pub use context::{Context, Reporter};
 pub use platform::{Access, Advice, Ordinary, Platform};
 pub use query::Query;
 pub use server::{Notice, Server};
-pub use settle::settle;
-pub use upkeep::keep_up;
+pub use settle::{SettleError, settle};
+pub use upkeep::{keep_up, look_for};
 pub use waiting::{answered, cast, send_approved, withdraw};
 
 use self::check::check;

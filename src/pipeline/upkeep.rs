@@ -64,15 +64,17 @@ async fn round(server: &Arc<Server>, looked: &mut HashMap<WriteId, Instant>, may
     unknown.sort_by_key(|entry| looked.get(&entry.id).copied());
     let looks = unknown.iter().take(LOOKS_AT_ONCE).map(|entry| {
         looked.insert(entry.id, Instant::now());
-        async move {
-            let context =
-                Context::new(server.clone(), Caller { name: entry.caller.clone(), may_write: false });
-            if let Some(outcome) = evidence::settle(&context, entry).await {
-                context.leave(super::Trace::settled(server, entry).ended(&outcome));
-                context.finish("evidence", outcome.into());
-            }
-        }
+        look_for(server, entry)
     });
     futures_util::future::join_all(looks).await;
     !open.is_empty() || is_soon || unknown.len() > LOOKS_AT_ONCE
+}
+
+/// Looks on the platform for an unknown write. What is found settles it, or is kept as its evidence.
+pub async fn look_for(server: &Arc<Server>, entry: &Entry) {
+    let context = Context::new(server.clone(), Caller { name: entry.caller.clone(), may_write: false });
+    if let Some(outcome) = evidence::settle(&context, entry).await {
+        context.leave(super::Trace::settled(server, entry).ended(&outcome));
+        context.finish("evidence", outcome.into());
+    }
 }
