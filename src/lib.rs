@@ -20,7 +20,7 @@ mod tools;
 mod front;
 
 pub use async_trait::async_trait;
-pub use front::App;
+pub use front::{App, Demo};
 pub use model::{
     Arguments, Call, Caller, CodeEntry, ConfigError, Controls, Flow, Halt, Input, Operation, Outcome,
     OutcomeKind, Target, ToolResult, TypedArguments, TypedTool, Variables,

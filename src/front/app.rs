@@ -7,7 +7,7 @@ use tillgate_core::catalog::Definition;
 
 use super::cli::{self, Options};
 use super::console::Console;
-use super::{Service, diagnostics, http};
+use super::{Demo, Service, diagnostics, http};
 use crate::model::{Catalog, ConfigError, Variables};
 use crate::pipeline::{Ordinary, Platform, Server};
 use crate::tools::{Extension, Library, Toolbox, WorkTools};
@@ -20,6 +20,7 @@ pub struct App {
     platform: MakePlatform,
     extensions: Vec<Box<dyn Extension>>,
     configure: fn(&mut Variables) -> Result<(), ConfigError>,
+    demo: fn() -> Demo,
     #[cfg(feature = "bundled")]
     stand_in: Option<Box<dyn FnOnce() -> std::io::Result<tillgate_sandbox::Sandbox>>>,
 }
@@ -31,6 +32,7 @@ impl App {
             platform: Box::new(|_| Ok(Box::new(Ordinary))),
             extensions: Vec::new(),
             configure: |_| Ok(()),
+            demo: Demo::default,
             #[cfg(feature = "bundled")]
             stand_in: None,
         }
@@ -62,6 +64,11 @@ impl App {
         self
     }
 
+    /// What `console` has waiting in it under `--sandbox`.
+    pub fn demo(self, demo: fn() -> Demo) -> Self {
+        Self { demo, ..self }
+    }
+
     pub fn run(mut self) -> ExitCode {
         self.extensions.push(Box::new(WorkTools));
         self.extensions.push(Box::new(Library::new(&self.definition)));
@@ -69,9 +76,9 @@ impl App {
         let has_sandbox = self.stand_in.is_some();
         #[cfg(not(feature = "bundled"))]
         let has_sandbox = false;
-        let options = Options::parse(&self.definition, has_sandbox, &self.extensions);
+        let mut options = Options::parse(&self.definition, has_sandbox, &self.extensions);
         let binary = self.definition.binary.clone();
-        match self.build(&options) {
+        match self.build(&mut options) {
             Ok((service, _sandbox)) => cli::run(Arc::new(service), options),
             Err(error) => {
                 cli::note(&format!("{binary}: {error}"));
@@ -81,14 +88,18 @@ impl App {
     }
 
     /// With the service comes whatever must live as long as it does.
-    fn build(self, options: &Options) -> Result<(Service, impl Sized + use<>), ConfigError> {
+    fn build(self, options: &mut Options) -> Result<(Service, impl Sized + use<>), ConfigError> {
         let catalog = Catalog::new(Arc::new(self.definition))?;
         let mut variables = Variables::new(&catalog.definition.prefix, catalog.profile.variables.clone());
         (self.configure)(&mut variables)?;
         #[cfg(feature = "bundled")]
-        let (variables, sandbox) = sandboxed(variables, catalog.profile.throwaway, options, self.stand_in)?;
+        let (mut variables, sandbox) =
+            sandboxed(variables, catalog.profile.throwaway, options, self.stand_in)?;
         #[cfg(not(feature = "bundled"))]
         let sandbox = options.sandbox;
+        if options.is_for_console() && variables.is_sandboxed() {
+            options.demo.insert((self.demo)()).configure(&mut variables);
+        }
         let platform = (self.platform)(&variables)?;
         let http = http::Settings::read(&variables, &catalog.definition.prefix)?;
         let server = Arc::new(Server::new(catalog, variables, platform, http.secret())?);

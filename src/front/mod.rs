@@ -4,6 +4,7 @@ mod app;
 mod cli;
 mod connection;
 mod console;
+mod demo;
 mod diagnostics;
 mod http;
 mod mcp;
@@ -12,6 +13,7 @@ mod record;
 use std::sync::Arc;
 
 pub use app::App;
+pub use demo::Demo;
 
 use self::console::Console;
 use crate::model::{Outcome, Question, Want};

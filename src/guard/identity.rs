@@ -34,8 +34,9 @@ pub fn identify(call: &Call, destination: &Destination<'_>, masker: &Masker) -> 
     let (item, collection) =
         segments.split_last().filter(|_| !rules.resource.creates).unwrap_or((&"/", &segments));
     let item = percent_encoding::percent_decode_str(item.trim_end_matches(".json")).decode_utf8_lossy();
+    let [scope, format_1_scope] = spending_scopes(server, base_url, is_test);
     Identity {
-        scope: Digest::of(&[server, base_url, if is_test { "test" } else { "live" }]),
+        scope,
         account: Digest::of(&[server, own_base_url, tenant]),
         request: within(&steady(call).canonical()),
         family: call.operation.path.split('/').find(|word| word.len() > 3).unwrap_or_default().to_owned(),
@@ -55,12 +56,17 @@ pub fn identify(call: &Call, destination: &Destination<'_>, masker: &Masker) -> 
             .map(|key| within(&plain(key))),
         credentials: credentials.clone(),
         format_1: Format1Identity {
-            scope: Digest::of(&[server, base_url]),
+            scope: format_1_scope,
             request: within(&call.input.canonical()),
             route: within(path),
             stated: stated(call),
         },
     }
+}
+
+/// What a daily limit adds up. Format 1, the second, didn't keep live and test money apart.
+pub fn spending_scopes(server: &str, base_url: &str, is_test: bool) -> [Digest; 2] {
+    [Digest::of(&[server, base_url, if is_test { "test" } else { "live" }]), Digest::of(&[server, base_url])]
 }
 
 /// The input without the parameters that are new at each sending.

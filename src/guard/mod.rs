@@ -27,9 +27,9 @@ use tillgate_core::catalog::Approval;
 
 pub use approvers::{Approvers, TOKEN_HOLDER};
 pub use blanks::is_blank;
-pub use caps::Caps;
+pub use caps::{Cap, Caps};
 pub use card_data::holds_card_data;
-pub use identity::{Destination, identify, storable};
+pub use identity::{Destination, identify, spending_scopes, storable};
 pub use mask::Masker;
 pub use policy::{Obstacle, Policy};
 pub use ruling::{Ground, Refusal, Ruling, Terms, counted, rule};

@@ -110,7 +110,8 @@ impl Variables {
 
     /// A flag that the manifest names in full.
     pub(crate) fn flag_named(&self, name: &str) -> Result<Option<bool>, ConfigError> {
-        let parsed = self.look_up(name)?.map(|text| truth(&text)).transpose();
+        let given = self.look_up(name)?.or_else(|| self.defaults.get(name).cloned());
+        let parsed = given.map(|text| truth(&text)).transpose();
         parsed.map_err(|problem| ConfigError(format!("{name} {problem}")))
     }
 

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use tokio::sync::watch;
 
-use crate::model::{Answer, Digest, Question, lock, random_token};
+use crate::model::{Answer, Caller, Digest, Question, lock, random_token};
 
 /// An agent in a loop must not be able to bury a person in pages.
 const MAX_OPEN: usize = 16;
@@ -23,6 +23,8 @@ pub struct PendingCode {
     /// A second secret, in the form, which only whoever can read the page has.
     pub form_token: String,
     pub question: Question,
+    /// Whose code it is to be.
+    pub caller: String,
     pub answer: Option<Answer>,
     lifetime: Duration,
     expires: Instant,
@@ -39,7 +41,12 @@ pub struct Opened {
 pub struct TooManyQuestions;
 
 impl PendingCodes {
-    pub fn open(&self, question: &Question, lifetime: Duration) -> Result<Opened, TooManyQuestions> {
+    pub fn open(
+        &self,
+        question: &Question,
+        caller: &Caller,
+        lifetime: Duration,
+    ) -> Result<Opened, TooManyQuestions> {
         let mut open = self.unexpired();
         if let Some(same) = open.iter().find(|pending| pending.question.binding == question.binding) {
             return Ok(Opened { token: same.token.clone(), is_new: false });
@@ -52,6 +59,7 @@ impl PendingCodes {
             token: token.clone(),
             form_token: random_token(),
             question: question.clone(),
+            caller: caller.name.clone(),
             answer: None,
             lifetime,
             expires: Instant::now() + lifetime,

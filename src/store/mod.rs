@@ -9,7 +9,7 @@ pub mod tables;
 mod vault;
 
 pub use audit::AuditLog;
-pub use codes::{PendingCode, PendingCodes};
+pub use codes::PendingCodes;
 pub use files::{folder_in, private_file, private_folder, state_folder};
 pub use journal::Journal;
 

@@ -4,9 +4,9 @@ mod currencies;
 mod customers;
 mod trades;
 
-use tillgate::serde_json::Value;
+use tillgate::serde_json::{Value, json};
 use tillgate::{
-    Advice, Call, Context, Controls, Decimal, Flow, Outcome, Platform, TypedArguments, async_trait,
+    Advice, Call, Context, Controls, Decimal, Demo, Flow, Outcome, Platform, TypedArguments, async_trait,
 };
 
 use self::currencies::Currencies;
@@ -19,7 +19,16 @@ fn main() -> std::process::ExitCode {
     tillgate::App::new(&generated::DEFINITION)
         .platform(|_| Ok(Mexar::default()))
         .stand_in(tillgate_sandbox::Mexar::default)
+        .demo(demo)
         .run()
+}
+
+fn demo() -> Demo {
+    let purchase = json!({
+        "department_id": 1, "customer_id": 1, "side": "buy", "source_currency_id": "USD",
+        "amount": 1000, "exchange_rate": 32, "calculation_amount": 32000,
+    });
+    Demo::default().call("create_exchange", "Luke Harper is at the counter with 1,000 dollars.", purchase)
 }
 
 /// The checks that MEXAR leaves to its clients.

@@ -1,6 +1,7 @@
 //! A server at the command line. Output is for a person at a terminal, and JSON in a pipe.
 
 mod config;
+mod console;
 mod doctor;
 mod install;
 mod journal;
@@ -20,7 +21,7 @@ use self::options::Command;
 use self::terminal::Terminal;
 use super::{Service, http, mcp};
 use crate::model::{Caller, Halt};
-use crate::pipeline::{Context, Server, keep_up};
+use crate::pipeline::{Context, keep_up};
 use crate::store::stderr;
 use crate::tools::{Asked, Asker, Extension};
 
@@ -88,6 +89,8 @@ async fn dispatch(service: &Arc<Service>, options: Options) -> Result<ExitCode, 
         }
         Some(Command::Completions { .. } | Command::InstallSkill(_)) => Ok(ExitCode::SUCCESS),
         Some(Command::Journal(arguments)) => journal::run(&context, arguments).await,
+        Some(Command::Console) => console::serve(service, options.demo).await,
+        Some(Command::Invite { name }) => console::invite(service, &name).await,
         Some(Command::Call { tool, arguments }) => {
             server.platform.start(&context).await?;
             Ok(tools::call(toolbox, &context, tool, &arguments).await)
@@ -110,26 +113,31 @@ async fn serve_http(service: &Arc<Service>, address: std::net::SocketAddr) -> Re
             return Ok(ExitCode::from(MISUSE));
         }
     };
-    prepare_to_serve(&service.server).await?;
+    prepare_to_serve(service).await?;
+    console::welcome_approvers(service).await?;
     listener.serve_until(stop_signal()).await;
     Ok(ExitCode::SUCCESS)
 }
 
 /// What comes before the first request, by either transport.
-async fn prepare_to_serve(server: &Arc<Server>) -> Result<(), CommandError> {
+async fn prepare_to_serve(service: &Service) -> Result<(), CommandError> {
+    let server = &service.server;
     stderr::detach(&server.definition.binary);
     // Other programs use variables with this prefix too, so only a near miss is worth a line.
     server.variables.strays().iter().filter(|stray| stray.ends_with('?')).for_each(|stray| server.log(stray));
     let context = Context::new(server.clone(), Caller::local());
     server.platform.start(&context).await?;
     tokio::spawn(keep_up(server.clone()));
+    if service.console.public_url().is_none() {
+        tokio::spawn(service.console.clone().reopen_pages());
+    }
     tokio::spawn(async move { context.server.platform.run_in_background(&context).await });
     Ok(())
 }
 
 async fn serve(service: &Arc<Service>) -> Result<(), CommandError> {
     let server = &service.server;
-    prepare_to_serve(server).await?;
+    prepare_to_serve(service).await?;
     if std::io::stdin().is_terminal() {
         let program = format!(
             "{}{}",

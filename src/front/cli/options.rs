@@ -25,6 +25,8 @@ pub struct Options {
     /// An extension's subcommand.
     #[arg(skip)]
     pub hand_written: Option<(String, ArgMatches)>,
+    #[arg(skip)]
+    pub demo: Option<crate::front::Demo>,
 }
 
 #[derive(Subcommand)]
@@ -44,6 +46,13 @@ pub enum Command {
     },
     /// List the recorded writes, settle an unknown one, or show, export or verify the record
     Journal(JournalArguments),
+    /// Open the console in a browser: approvals, unknown writes, history, limits and exports
+    Console,
+    /// Print a one-time link that signs an approver in to the console of a server under --http
+    Invite {
+        /// One of the approvers, exactly as they are listed
+        name: String,
+    },
     /// Check the host, the variables, the credentials and the journal. Sends no write
     Doctor,
     /// Print this server's entry for a client's configuration file, with no secret in it
@@ -55,6 +64,10 @@ pub enum Command {
 }
 
 impl Options {
+    pub fn is_for_console(&self) -> bool {
+        matches!(self.command, Some(Command::Console))
+    }
+
     /// Exits on a mistake, and after `--help`, `--version`, `completions` or `install-skill`, which need no valid configuration.
     pub fn parse(definition: &Definition, has_sandbox: bool, extensions: &[Box<dyn Extension>]) -> Self {
         let about = format!(

@@ -50,8 +50,8 @@ pub fn router(
     address: SocketAddr,
 ) -> Result<Router, ConfigError> {
     let (server, settings) = (&service.server, &service.http);
-    let base_url = match &settings.public_url {
-        Some(url) => url.as_str().trim_end_matches('/').to_owned(),
+    let base_url = match settings.public_url() {
+        Some(url) => url.to_owned(),
         None if address.ip().is_loopback() || matches!(credential, Credential::Token(_)) => {
             format!("http://{}", reachable(address))
         }
@@ -88,7 +88,11 @@ pub fn router(
         .route(METADATA_PATH, any(metadata))
         .route(&format!("{METADATA_PATH}/{{*resource}}"), any(metadata))
         .with_state(site.clone())
-        .merge(service.console.routes_under(&base_url, settings.client_timeout))
+        .merge(service.console.routes_under(
+            &base_url,
+            settings.identity_provider(server),
+            settings.client_timeout,
+        ))
         .fallback(async || not_found())
         .layer(map_request_with_state(site, check_host));
     // A load balancer probes by address, so any host will do for this, which tells nothing.

@@ -1,14 +1,17 @@
 //! The variables of `--http`.
 
 use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs};
+use std::sync::Arc;
 use std::time::Duration;
 
 use secrecy::{ExposeSecret, SecretString};
 use url::{Host, Url};
 
 use super::MCP_PATH;
+use crate::front::console::IdentityProvider;
 use crate::model::urls::base_url;
 use crate::model::{ConfigError, Variables, list};
+use crate::pipeline::Server;
 
 /// Nothing limits how often a client may guess.
 const MIN_TOKEN_CHARS: usize = 16;
@@ -19,6 +22,8 @@ pub struct Settings {
     credential: Option<Credential>,
     /// Where clients reach the server, without `/mcp`.
     pub(super) public_url: Option<Url>,
+    #[cfg(feature = "team")]
+    console: Option<super::oauth::Registration>,
     pub(super) allowed_hosts: Vec<Host>,
     pub(super) client_timeout: Duration,
     pub(super) max_connections: usize,
@@ -49,8 +54,14 @@ impl Settings {
             list(text).iter().map(host).collect()
         })?;
         let client_timeout = variables.number("HTTP_CLIENT_TIMEOUT", 1..=3_600_000)?.unwrap_or(30_000);
+        #[cfg(not(feature = "team"))]
+        for key in ["CONSOLE_ISSUER", "CONSOLE_CLIENT_ID"] {
+            variables.parse(key, |_| Err::<(), _>("needs a build with the `team` feature.".to_owned()))?;
+        }
         Ok(Self {
             credential: Credential::read(variables, server_name)?,
+            #[cfg(feature = "team")]
+            console: super::oauth::Registration::read(variables)?,
             public_url,
             allowed_hosts: allowed_hosts.unwrap_or_default(),
             client_timeout: Duration::from_millis(client_timeout),
@@ -59,6 +70,21 @@ impl Settings {
             max_calls: limit("HTTP_MAX_CALLS", 256)?,
             max_sessions: limit("HTTP_MAX_SESSIONS", 1_000)?,
         })
+    }
+
+    pub fn public_url(&self) -> Option<&str> {
+        self.public_url.as_ref().map(|url| url.as_str().trim_end_matches('/'))
+    }
+
+    /// Where people sign in to the console, if not by invitation alone.
+    #[cfg(feature = "team")]
+    pub(super) fn identity_provider(&self, server: &Arc<Server>) -> Option<Box<dyn IdentityProvider>> {
+        Some(Box::new(super::oauth::OpenId::new(self.console.clone()?, server)))
+    }
+
+    #[cfg(not(feature = "team"))]
+    pub(super) fn identity_provider(&self, _: &Arc<Server>) -> Option<Box<dyn IdentityProvider>> {
+        None
     }
 
     /// What must never be shown.

@@ -60,6 +60,14 @@ impl Ledger<'_> {
         Ok(found)
     }
 
+    /// Those of its rows that were sent, oldest first.
+    pub fn writes_of_batch(&mut self, batch: &crate::model::BatchId) -> Result<Vec<Entry>> {
+        self.entries(
+            "seq IN (SELECT seq FROM batch_rows WHERE batch = $1) ORDER BY seq",
+            &[(&batch.0).into()],
+        )
+    }
+
     fn writes_about(&mut self, term: &str) -> Result<Vec<WriteId>> {
         let events = self.events_about(term, i64::MAX, MAX_LOOKED_AT)?;
         let mentioned = events.iter().filter_map(|event| event.json()["write_id"].as_str()?.parse().ok());

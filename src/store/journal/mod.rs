@@ -17,6 +17,7 @@ mod postgres;
 mod queue;
 mod read_ahead;
 mod row;
+mod sessions;
 mod spending;
 mod sqlite;
 #[cfg(test)]
@@ -38,6 +39,7 @@ pub use events::{Head, StoredEvent};
 pub use ledger::{Begin, Ending, Hold, Ledger, Owed};
 pub use lists::WriteFilter;
 pub use queue::Sharing;
+pub use sessions::Pass;
 
 use self::error::Result;
 use self::ledger::Active;

@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use serde_json::Value;
 use tempfile::NamedTempFile;
@@ -16,6 +17,7 @@ use crate::store::{folder_in, private_folder, state_folder};
 
 const MAX_NAME_BYTES: usize = 100;
 const MAX_FILE_BYTES: usize = 2 << 30;
+const CALLER_FOLDER_DIGITS: usize = 16;
 const MAX_NAMESAKES: usize = 1_000;
 /// A spreadsheet keeps so many digits of a number.
 const SPREADSHEET_DIGITS: usize = 15;
@@ -23,6 +25,16 @@ const SPREADSHEET_DIGITS: usize = 15;
 /// The folder that exports go to.
 pub struct Exports {
     folder: Result<PathBuf, String>,
+}
+
+/// A finished export.
+pub struct ExportedFile {
+    /// Tells it from a namesake in another caller's folder.
+    pub key: String,
+    pub name: String,
+    pub path: PathBuf,
+    pub bytes: u64,
+    pub made: SystemTime,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -68,10 +80,38 @@ impl Exports {
         Some(stem).filter(|stem| is_plain && stem.len() <= MAX_NAME_BYTES).ok_or(ExportError::BadName)
     }
 
+    /// The local user's, or else those of all callers over HTTP, newest first. No link is followed.
+    pub fn list(&self, is_local: bool) -> Vec<ExportedFile> {
+        let Ok(root) = &self.folder else { return Vec::new() };
+        let entries = |folder: &Path| {
+            let all = std::fs::read_dir(folder).into_iter().flatten().flatten();
+            all.filter_map(|entry| Some((entry.file_name().into_string().ok()?, entry.metadata().ok()?)))
+        };
+        let is_callers =
+            |name: &str| name.len() == CALLER_FOLDER_DIGITS && name.bytes().all(|it| it.is_ascii_hexdigit());
+        let of_callers =
+            entries(root).filter(|(name, it)| it.is_dir() && is_callers(name)).map(|(name, _)| name + "/");
+        let folders = if is_local { vec![String::new()] } else { of_callers.collect() };
+        let mut files = Vec::new();
+        for folder in folders {
+            for (name, about) in
+                entries(&root.join(&folder)).filter(|(name, it)| it.is_file() && name.ends_with(".csv"))
+            {
+                let (key, made) =
+                    (format!("{folder}{name}"), about.modified().unwrap_or(SystemTime::UNIX_EPOCH));
+                files.push(ExportedFile { path: root.join(&key), bytes: about.len(), key, name, made });
+            }
+        }
+        files.sort_by_key(|file| std::cmp::Reverse(file.made));
+        files
+    }
+
     /// Each caller over HTTP has a folder of their own, so that none learns another's names.
     pub fn begin(&self, caller: &str, name: &str, scales: Scales) -> Result<Export, ExportError> {
         let mut folder = self.folder.clone().map_err(ExportError::NoFolder)?;
-        folder.extend((!caller.is_empty()).then(|| Digest::of(&[caller]).as_str()[..16].to_owned()));
+        folder.extend(
+            (!caller.is_empty()).then(|| Digest::of(&[caller]).as_str()[..CALLER_FOLDER_DIGITS].to_owned()),
+        );
         private_folder(&folder)?;
         let mut file = NamedTempFile::new_in(&folder)?;
         // Without the mark, Excel reads UTF-8 as the system's own code page.

@@ -14,7 +14,7 @@ use rusqlite::config::DbConfig;
 use rusqlite::limits::Limit;
 pub use rusqlite::types::Value as Cell;
 
-pub use export::{ExportError, Exports, loses_digits, text_cell};
+pub use export::{ExportError, ExportedFile, Exports, loses_digits, text_cell};
 pub use select::{MAX_MEMORY_BYTES, MAX_SQL_BYTES, SqlError, View};
 
 use crate::model::lock;

@@ -26,6 +26,7 @@ pub struct Issuer {
     name: String,
     server: Arc<Server>,
     keys: Mutex<Vec<Key>>,
+    metadata: Mutex<Option<Value>>,
     wanted: Notify,
     /// When the last fetch began, and whether it succeeded.
     fetched: watch::Sender<Option<(Instant, bool)>>,
@@ -53,6 +54,7 @@ impl Issuer {
             name,
             server,
             keys: Mutex::default(),
+            metadata: Mutex::default(),
             wanted: Notify::new(),
             fetched: watch::Sender::new(None),
         });
@@ -80,6 +82,16 @@ impl Issuer {
         }
     }
 
+    /// As it was last fetched. If it never was, after one more try.
+    pub async fn metadata(&self) -> Option<Value> {
+        let mut fetched = self.fetched.subscribe();
+        if lock(&self.metadata).is_none() {
+            self.wanted.notify_one();
+            fetched.changed().await.ok()?;
+        }
+        lock(&self.metadata).clone()
+    }
+
     /// While the issuer can't be reached, the keys that it last gave stay in use.
     async fn keep_fresh(self: Arc<Self>) {
         loop {
@@ -99,10 +111,13 @@ impl Issuer {
     async fn fetch_keys(&self) -> Result<Vec<Key>, FetchError> {
         let metadata = self.discover().await?;
         if metadata["issuer"] != self.name {
-            let variable = self.server.variables.name("OAUTH_ISSUER");
+            let variables = &self.server.variables;
+            let is_callers = matches!(variables.text("OAUTH_ISSUER"), Ok(Some(_)));
+            let variable = variables.name(if is_callers { "OAUTH_ISSUER" } else { "CONSOLE_ISSUER" });
             return Err(FetchError::OtherName { name: metadata["issuer"].to_string(), variable });
         }
         let url = secure_url(metadata["jwks_uri"].as_str().unwrap_or_default());
+        *lock(&self.metadata) = Some(metadata);
         let set = self.get(url.map_err(FetchError::Url)?).await?;
         let keys = set["keys"].as_array().ok_or(FetchError::NoKeys)?;
         Ok(keys.iter().filter_map(Key::from_jwk).collect())

@@ -2,6 +2,7 @@
 
 mod issuer;
 mod jwt;
+mod openid;
 mod step_up;
 
 use std::sync::Arc;
@@ -9,6 +10,7 @@ use std::time::SystemTime;
 
 use serde_json::{Value, json};
 
+pub use openid::{OpenId, Registration};
 pub use step_up::check_scope;
 
 use self::issuer::Issuer;
@@ -92,7 +94,8 @@ impl Resource {
     pub async fn identify(&self, token: &str) -> Result<Caller, Denial> {
         let jwt = Jwt::parse(token).map_err(Denial::Invalid)?;
         // Before the signature, so that a token meant for another server never causes a fetch of keys.
-        let name = self.subject(&jwt.claims).map_err(Denial::Invalid)?.to_owned();
+        let name =
+            subject(&jwt.claims, &self.terms.issuer, &self.audience).map_err(Denial::Invalid)?.to_owned();
         self.issuer.verify(&jwt).await?;
         let granted = ["scope", "scp"].into_iter().flat_map(|claim| texts(&jwt.claims[claim]));
         let has = |scope: &str| granted.clone().flat_map(str::split_whitespace).any(|given| given == scope);
@@ -103,25 +106,24 @@ impl Resource {
             Err(Denial::NoScope("The token has neither this server's read scope nor its write scope."))
         }
     }
+}
 
-    /// Whom the claims name, if they hold here and now.
-    fn subject<'a>(&self, claims: &'a Value) -> Result<&'a str, &'static str> {
-        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64();
-        let has_begun = |start: &Value| start.as_f64().is_some_and(|start| start <= now + CLOCK_SKEW_SECONDS);
-        if claims["iss"] != self.terms.issuer {
-            Err("The token is from another issuer.")
-        } else if !texts(&claims["aud"]).any(|audience| audience == self.audience) {
-            Err("The token's audience is not this server.")
-        } else if claims["exp"].as_f64().ok_or("The token has no expiry.")? <= now {
-            Err("The token has expired.")
-        } else if !claims.get("nbf").is_none_or(has_begun) {
-            Err("The token is not valid yet.")
-        } else {
-            let is_name = |name: &&str| {
-                (1..=MAX_SUBJECT_BYTES).contains(&name.len()) && !name.contains(char::is_control)
-            };
-            claims["sub"].as_str().filter(is_name).ok_or("The token names no subject.")
-        }
+/// Whom the claims name, if they hold here and now.
+fn subject<'a>(claims: &'a Value, issuer: &str, audience: &str) -> Result<&'a str, &'static str> {
+    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64();
+    let has_begun = |start: &Value| start.as_f64().is_some_and(|start| start <= now + CLOCK_SKEW_SECONDS);
+    if claims["iss"] != issuer {
+        Err("The token is from another issuer.")
+    } else if !texts(&claims["aud"]).any(|named| named == audience) {
+        Err("The token's audience is not this server.")
+    } else if claims["exp"].as_f64().ok_or("The token has no expiry.")? <= now {
+        Err("The token has expired.")
+    } else if !claims.get("nbf").is_none_or(has_begun) {
+        Err("The token is not valid yet.")
+    } else {
+        let is_name =
+            |name: &&str| (1..=MAX_SUBJECT_BYTES).contains(&name.len()) && !name.contains(char::is_control);
+        claims["sub"].as_str().filter(is_name).ok_or("The token names no subject.")
     }
 }
 

@@ -33,3 +33,7 @@ CREATE TABLE events (seq BIGINT PRIMARY KEY, line TEXT NOT NULL, hash TEXT NOT N
 -- What each can be found by: ids, names and amounts, in lower case, after the server's name.
 CREATE TABLE mentions (term TEXT NOT NULL, seq BIGINT NOT NULL, PRIMARY KEY (term, seq));
 CREATE INDEX mentions_by_event ON mentions (seq);
+
+-- Invitations to the console, and its sessions. `secret` is a keyed digest, which also covers its kind and its server.
+CREATE TABLE passes (secret TEXT PRIMARY KEY, name TEXT NOT NULL, expires BIGINT NOT NULL);
+CREATE INDEX passes_by_expiry ON passes (expires);
