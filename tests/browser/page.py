@@ -1,4 +1,4 @@
-"""Drives the approval page in Chromium. Arguments: the payment lab's binary, and where to save a screenshot."""
+"""Drives the approval page in Chromium. Its argument is the payment lab's binary."""
 
 import json
 import os
@@ -50,16 +50,15 @@ def payment(description: str) -> Json:
     return {**accounts, "type": "payment", "amount": "42.50", "description": description, "confirm": True}
 
 
-def approving_sends_the_write(lab: Lab, page: Page, screenshot: str) -> None:
+def approving_sends_the_write(lab: Lab, page: Page) -> None:
     before, order = lab.balance(), payment("Order 1187: two atlases")
     page.goto(lab.link_for("create_transaction", order))
     expect(page.locator(".amount")).to_have_text("42.50 USD")
-    page.screenshot(path=screenshot, full_page=True)
     page.get_by_role("button", name="Approve").click()
-    expect(page.get_by_role("heading")).to_have_text("Approved")
-    assert lab.balance() == before
+    expect(page.get_by_role("heading", level=1)).to_have_text("Approved")
+    after = lab.balance()
     assert lab.call("create_transaction", order)["outcome"] == "ok"
-    assert lab.balance() != before
+    assert before != after == lab.balance()
 
 
 def markup_stays_text_and_declining_sends_nothing(lab: Lab, page: Page) -> None:
@@ -71,7 +70,7 @@ def markup_stays_text_and_declining_sends_nothing(lab: Lab, page: Page) -> None:
     expect(page.locator("img, script")).to_have_count(0)
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     page.get_by_role("button", name="Decline").click()
-    expect(page.get_by_role("heading")).to_have_text("Declined")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Declined")
     assert lab.call("create_transaction", order)["outcome"] == "refused"
     assert lab.balance() == before
 
@@ -93,12 +92,12 @@ def another_site_can_neither_frame_nor_answer(lab: Lab, page: Page) -> None:
         page.goto(f"http://127.0.0.1:{site.server_port}/")
         assert page.frames[1].url.startswith("chrome-error:"), page.frames[1].url
         page.get_by_role("button", name="Go").click()
-        expect(page.get_by_role("heading")).to_have_text("Refused")
+        expect(page.get_by_role("heading", level=1)).to_have_text("Refused")
         site.shutdown()
     assert lab.call("create_transaction", order)["outcome"] == "needs_approval"
 
 
-def main(binary: str, screenshot: str) -> None:
+def main(binary: str) -> None:
     lab = Lab(binary)
     with lab.process, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
@@ -107,7 +106,7 @@ def main(binary: str, screenshot: str) -> None:
         complaints: list[str] = []
         page.on("request", lambda request: requested.append(request.url))
         page.on("console", lambda message: complaints.append(message.text))
-        approving_sends_the_write(lab, page, screenshot)
+        approving_sends_the_write(lab, page)
         markup_stays_text_and_declining_sends_nothing(lab, page)
         # Each of the two pages is fetched and then posted to, and nothing else is asked for.
         assert len(requested) == 4 and all("/answer/" in url for url in requested), requested

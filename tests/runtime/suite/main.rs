@@ -1,6 +1,7 @@
 //! The runtime as any generated server has it, tested through small servers of our own.
 
 mod command_line;
+mod console;
 mod http;
 #[cfg(target_os = "linux")]
 mod limits;

@@ -27,8 +27,13 @@ impl Issuer {
             match request.path.as_str() {
                 "/realm/.well-known/openid-configuration" => Response::json(
                     200,
-                    &json!({"issuer": format!("{origin}/realm"), "jwks_uri": format!("{origin}/keys")}),
+                    &json!({"issuer": format!("{origin}/realm"), "jwks_uri": format!("{origin}/keys"),
+                        "authorization_endpoint": format!("{origin}/authorize"), "token_endpoint": format!("{origin}/token")}),
                 ),
+                "/token" => {
+                    let code = Request::new(&format!("GET /?{}", request.text())).parameter("code");
+                    Response::json(200, &json!({"id_token": code}))
+                }
                 "/keys" => Response::json(200, &json!({"keys": *shared.lock().unwrap()})),
                 _ => Response::empty(404),
             }
