@@ -8,6 +8,7 @@ mod demo;
 mod diagnostics;
 mod http;
 mod mcp;
+mod notify;
 mod record;
 
 use std::sync::Arc;
@@ -28,6 +29,7 @@ pub struct Service {
     toolbox: Arc<Toolbox>,
     console: Arc<Console>,
     http: http::Settings,
+    notifier: Arc<notify::Notifier>,
 }
 
 /// The outcome when there is no way to reach a person.
