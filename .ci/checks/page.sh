@@ -19,9 +19,9 @@ mkdir -p "$BROWSER_PACKAGES"
 cp tests/browser/{package.json,issuer.js} "$BROWSER_PACKAGES"
 (cd "$BROWSER_PACKAGES" && npm install --silent --no-audit --no-fund)
 
-$cargo build --quiet --bin payment-lab-mcp
+$cargo build --quiet
 timeout 300 python -B tests/browser/page.py target/debug/payment-lab-mcp
-timeout 300 python -B tests/browser/console.py target/debug/payment-lab-mcp
+timeout 300 python -B tests/browser/console.py target/debug
 
 # As team.sh builds it, so that it is built once.
 $cargo test --quiet -p tillgate-testbed --features team -- console::

@@ -24,6 +24,6 @@ fn demo() -> Demo {
 }
 
 fn payout((account, amount): (&str, &str)) -> Value {
-    let params = json!({"type": "payout", "amount": amount, "currency": "USD", "env": "test", "destination": {"bank_account": account}});
+    let params = json!({"type": "payout", "amount": amount, "currency": "USD", "env": "test", "money_storage": {"bank_account": account}});
     json!({"operation_id": "POST /api/v1/transactions", "body": {"params": params}})
 }

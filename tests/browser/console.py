@@ -1,6 +1,7 @@
-"""Goes through the sandbox's console in Chromium. Its argument is the payment lab's binary."""
+"""Goes through the sandbox's console in Chromium. Its argument is the folder of the bundled servers."""
 
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -47,6 +48,7 @@ def a_batch_is_approved_by_keyboard_without_one_row(page: Page) -> None:
     page.keyboard.press("Space")
     # On a tick box, this must not approve.
     page.keyboard.press("Enter")
+    page.wait_for_timeout(300)
     tab_to(page, page.get_by_role("button", name="Approve"))
     page.keyboard.press("Enter")
     expect(page.get_by_role("main")).to_contain_text("Done: 2. Taken out: 1.")
@@ -71,10 +73,22 @@ def the_day_is_accounted_for(page: Page) -> None:
     assert "92.25,USD" in Path(download.value.path()).read_text()
 
 
-def main(binary: str) -> None:
+def every_sandbox_has_something_to_approve(page: Page, folder: str, env: dict[str, str]) -> None:
+    for server, count in {"mexar": 1, "spreedly": 2, "surelle": 2, "surelle-payments": 2}.items():
+        with running(f"{folder}/{server}-mcp", "console", "--sandbox", env=env) as console:
+            link = first_line(console)
+            for left in range(count, 0, -1):
+                page.goto(link)
+                expect(page.get_by_role("listitem")).to_have_count(left)
+                page.get_by_role("main").get_by_role("link").first.click()
+                page.get_by_role("button", name="Approve").click()
+                expect(page.locator(".stakes .pill").first).to_have_text(re.compile("^(Done|Sent|Pending)$"))
+
+
+def main(folder: str) -> None:
     with tempfile.TemporaryDirectory() as home, sync_playwright() as playwright:
         env = {"PATH": os.defpath, "HOME": home, "PAYMENT_LAB_AUDIT_LOG": "off", "PAYMENT_LAB_RETRY_COUNT": "0"}
-        with running(binary, "console", "--sandbox", "--fault", "drop-reply", env=env) as console:
+        with running(f"{folder}/payment-lab-mcp", "console", "--sandbox", "--fault", "drop-reply", env=env) as console:
             link = first_line(console)
             page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
             requested: list[str] = []
@@ -85,6 +99,7 @@ def main(binary: str) -> None:
             a_batch_is_approved_by_keyboard_without_one_row(page)
             the_day_is_accounted_for(page)
             assert all(url.startswith(link) for url in requested), requested
+        every_sandbox_has_something_to_approve(page, folder, env)
     print("Every page of the console works by keyboard and on a phone, and passes axe-core.")
 
 

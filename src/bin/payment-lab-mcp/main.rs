@@ -31,8 +31,8 @@ fn demo() -> Demo {
         .with("DAILY_LIMIT", "5000.00 USD")
         .call(
             "refund_transaction",
-            "The customer wrote that the parcel never came.",
-            json!({"id": "txn_001"}),
+            "Alice says that she had paid this rent in cash already.",
+            json!({"id": "txn_002"}),
         )
         .batch("This quarter's royalties, from the statement that you sent me.", royalties.map(royalty))
 }

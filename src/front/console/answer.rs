@@ -34,7 +34,8 @@ async fn approval(site: &Site, asking: &Asking, id: ApprovalId, token: String) -
         (site.local_visit(asking).ok_or_else(gone)?, site.server.account(), id.clone());
     let looking = site.journal(move |ledger| {
         let is_good = is_same_secret(&token, &token_for(ledger, &own))
-            && ledger.approval(&account, &own)?.is_some_and(|record| Ledger::is_news(&record));
+            && approvals::as_asked_now(ledger, &account, &own)?
+                .is_some_and(|record| Ledger::is_news(&record));
         Ok(is_good.then(|| ledger.secret_for("form", &own.0)))
     });
     // Unlike the console's own, this token outlasts the process.

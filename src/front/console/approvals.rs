@@ -14,7 +14,7 @@ use super::reply::{Frame, Problem, Reply, page};
 use super::site::{Asking, Visit};
 use super::words::{self, Status};
 use crate::guard::Approvers;
-use crate::model::{ApprovalId, ApprovalRequest, ApprovedBy, Entry, State, Vote};
+use crate::model::{ApprovalId, ApprovalRequest, ApprovedBy, Digest, Entry, State, Vote};
 use crate::pipeline::{cast, send_approved};
 use crate::store::journal::{ApprovalRecord, JournalError, Ledger, OpenApproval, Stage, Voted};
 
@@ -160,12 +160,7 @@ pub async fn show_with(
 ) -> Reply {
     let (account, wanted) = (visit.server.account(), id.clone());
     let looking = visit.site.journal(move |ledger| {
-        let Some(mut record) = ledger.approval(&account, &wanted)? else { return Ok(None) };
-        for _ in 0..MAX_REPLACEMENTS {
-            let next = (record.stage == Stage::Replaced).then(|| ledger.successor(&account, &record));
-            let Some(next) = next.transpose()?.flatten() else { break };
-            record = next;
-        }
+        let Some(record) = as_asked_now(ledger, &account, &wanted)? else { return Ok(None) };
         let others = if record.stage == Stage::Waiting {
             ledger.others_on_subject(&account, &record)?
         } else {
@@ -208,6 +203,21 @@ pub async fn show_with(
         story,
     };
     Ok((objection.map_or(StatusCode::OK, Objection::status), page(&shown)).into_response())
+}
+
+/// The question, or the last of those that took its place.
+pub fn as_asked_now(
+    ledger: &mut Ledger<'_>,
+    account: &Digest,
+    id: &ApprovalId,
+) -> Result<Option<ApprovalRecord>, JournalError> {
+    let Some(mut record) = ledger.approval(account, id)? else { return Ok(None) };
+    for _ in 0..MAX_REPLACEMENTS {
+        let next = (record.stage == Stage::Replaced).then(|| ledger.successor(account, &record));
+        let Some(next) = next.transpose()?.flatten() else { break };
+        record = next;
+    }
+    Ok(Some(record))
 }
 
 /// Takes the form's answer. If that completes the approval, the write is sent.

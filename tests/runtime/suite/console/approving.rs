@@ -93,6 +93,24 @@ fn a_yes_that_a_cap_then_stops_says_so() {
 }
 
 #[test]
+fn a_yes_to_what_has_changed_since_leads_to_the_new_question() {
+    let mut team = Team::small();
+    let refund = json!({"operation_id": "refundCharge", "path": {"id": "ch_1"}, "body": {"amount": 300}, "confirm": true});
+    let [path, other] = [team.ask("acme_call_operation", refund), team.ask(CHARGE, charge(100))];
+    let mut ann = team.sign_in("ann");
+    ann.get(&path).says(200, "Payer of 0");
+    ann.press(&other, "decision=approve");
+    let again = ann.press(&path, "decision=approve");
+    again.says(200, "asked again").says(200, "Payer of 1");
+    ann.press(&path, "decision=approve").says(200, "did not count");
+    assert_eq!(team.books.amounts(), [100]);
+    let successor =
+        format!("/console/approvals/{}", again.after(r#"action="/console/approvals/"#).next().unwrap());
+    ann.press(&successor, "decision=approve").says(200, "Approved");
+    assert_eq!(team.books.amounts(), [100, 300]);
+}
+
+#[test]
 fn only_the_consoles_own_form_can_answer() {
     let mut team = Team::small();
     let (path, mut ann) = (team.ask(CHARGE, charge(100)), team.sign_in("ann"));

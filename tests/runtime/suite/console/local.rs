@@ -39,7 +39,7 @@ impl Drop for Opened {
 /// Leaves a question waiting, and gives the link to its page.
 #[cfg(unix)]
 fn ask(launch: &Launch) -> (Client, String) {
-    let mut client = launch.clone().env("BROWSER", "/bin/sh -c : %s").start();
+    let mut client = launch.clone().env("BROWSER", "/bin/sh -c true %s").start();
     client.expect("needs_approval", CHARGE, charge(1050));
     let link = within_a_while(|| {
         client.stderr().split_whitespace().find(|word| word.contains("/answer/")).map(str::to_owned)

@@ -38,6 +38,13 @@ fn acme() -> (Launch, Books) {
     let amounts = Arc::<Mutex<Vec<u64>>>::default();
     let booked = amounts.clone();
     let (launch, _platform) = crate::acme(move |request: &Request| {
+        if request.path == "/charges/ch_1" {
+            let payer = format!("Payer of {}", booked.lock().unwrap().len());
+            return Response::json(
+                200,
+                &json!({"id": "ch_1", "amount": 900, "currency": "eur", "payer": payer}),
+            );
+        }
         if request.method == "GET" {
             return Response::json(200, &json!({"data": [{"id": "ch_1", "amount": 900, "currency": "eur"}]}));
         }

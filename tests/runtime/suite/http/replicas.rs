@@ -219,7 +219,10 @@ fn an_end_that_could_not_be_recorded_is_recorded_when_the_database_is_back() {
     relay.set(Line::Down);
     drop(release);
     let result = Client::content(&client.reply(id).unwrap());
-    assert!(result["outcome"] == "ok" && result["message"].to_string().contains("will be recorded"), "{result}");
+    assert!(
+        result["outcome"] == "ok" && result["message"].to_string().contains("will be recorded"),
+        "{result}"
+    );
     relay.set(Line::Up);
     eventually(|| psql(&url, "SELECT state FROM writes") == "ok");
     assert_eq!(
