@@ -65,9 +65,11 @@ class Team:
         return outcome
 
     def by_invitation(self, name: str) -> Page:
-        link = subprocess.check_output([self.binary, "invite", name], env=self.env, stderr=subprocess.DEVNULL, text=True)
+        link = subprocess.check_output(
+            [self.binary, "invite", name], env=self.env, stderr=subprocess.DEVNULL, text=True
+        )
         page = self.browser.new_page()
-        page.goto(link.strip().replace(*self.replicas))
+        page.goto(link.strip().replace(self.replicas[0], self.replicas[1]))
         if name == "alice":
             inspect(page, "invitation")
         page.get_by_role("button", name="Sign in").click()

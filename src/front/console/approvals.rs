@@ -8,13 +8,14 @@ use askama::Template;
 use axum::http::StatusCode;
 use axum::response::IntoResponse;
 use serde_json::Value;
+use tillgate_core::Decimal;
 
 use super::history::{self, Moment};
 use super::reply::{Frame, Problem, Reply, page};
 use super::site::{Asking, Visit};
 use super::words::{self, Status};
 use crate::guard::Approvers;
-use crate::model::{ApprovalId, ApprovalRequest, ApprovedBy, Digest, Entry, State, Vote};
+use crate::model::{ApprovalId, ApprovalRequest, ApprovedBy, Digest, Entry, Money, State, Vote};
 use crate::pipeline::{cast, send_approved};
 use crate::store::journal::{ApprovalRecord, JournalError, Ledger, OpenApproval, Stage, Voted};
 
@@ -123,6 +124,10 @@ impl ApprovalPage<'_> {
 
     fn is_taken_out(&self, position: impl Borrow<usize>) -> bool {
         is_taken_out(self.record, *position.borrow())
+    }
+
+    fn has_rows_out(&self) -> bool {
+        self.record.votes.iter().any(|vote| !vote.unticked.is_empty())
     }
 
     fn is_ticked(&self, position: impl Borrow<usize>) -> bool {
@@ -383,10 +388,29 @@ fn ending(record: &ApprovalRecord, writes: &[Entry], refusal: Option<String>) ->
                 [("Taken out", unticked), ("Not sent", unsent)].into_iter().filter(|(_, count)| *count > 0);
             let rest: String = rest.map(|(words, count)| format!(" {words}: {count}.")).collect();
             let is_whole = unsent == 0 && writes.iter().all(|write| write.state.is_done());
-            ("Approved", if is_whole { Status::SENT } else { Status::MIXED }, tally(writes) + &rest)
+            (
+                "Approved",
+                if is_whole { Status::SENT } else { Status::MIXED },
+                tally(writes) + &rest + &moved(writes).unwrap_or_default(),
+            )
         }
     };
     Some(Ending { heading, status, text })
+}
+
+/// `None` unless every amount is known exactly.
+fn moved(writes: &[Entry]) -> Option<String> {
+    let mut totals = BTreeMap::<String, Decimal>::new();
+    for write in writes.iter().filter(|write| write.state.is_done()) {
+        let text = write.amount.as_deref()?;
+        let Money { value, currency } =
+            Money::parse_list(text).pop().filter(|money| money.to_string() == text)?;
+        let total = totals.entry(currency).or_default();
+        *total = &*total + &value;
+    }
+    let totals: Vec<String> =
+        totals.into_iter().map(|(currency, value)| Money { value, currency }.to_string()).collect();
+    (!totals.is_empty()).then(|| format!(" What went through comes to {}.", totals.join(" and ")))
 }
 
 fn tally(writes: &[Entry]) -> String {

@@ -153,7 +153,7 @@ fn line(lead: &ToldEvent, newest: &[StoredEvent]) -> Line {
     let own = events.iter().filter(|event| !is_batch_sent || event.get("write_id").is_none());
     let any = |name| own.clone().find_map(|event| text(event, name));
     let status = match (kind, text(newest, "outcome").and_then(State::named)) {
-        _ if !is_write && newest.get("write_id").is_some() => Status::SENT,
+        _ if !is_write && newest.get("write_id").is_some() => Status { words: "Approved", tone: "" },
         (_, Some(state)) => Status::of(state),
         ("sent", _) => Status { words: "No answer yet", tone: "busy" },
         ("requested" | "asked", _) => Status::WAITING,
@@ -177,7 +177,8 @@ fn line(lead: &ToldEvent, newest: &[StoredEvent]) -> Line {
         time: words::written_time(text(newest, "time").unwrap_or_default()),
         title: any("title").unwrap_or(&lead.sentence).to_owned(),
         link: id.map(|id| format!("/{}/{id}", if is_write { "writes" } else { "approvals" })),
-        amount: any("moved").or(any("amount")).unwrap_or_default().to_owned(),
+        // Its rows have lines of their own, and some may have been taken out.
+        amount: any("moved").or(any("amount")).filter(|_| !is_batch_sent).unwrap_or_default().to_owned(),
         detail: details.into_iter().flatten().collect::<Vec<_>>().join(" "),
         status,
     }

@@ -7,7 +7,8 @@ use tillgate_core::Decimal;
 use super::reply::{Frame, Problem, Reply, page};
 use super::site::Visit;
 use crate::guard::{Cap, spending_scopes};
-use crate::model::Money;
+use crate::model::{Money, fixed_scale};
+use crate::pipeline::Server;
 use crate::store::journal::Durability;
 
 #[derive(Template)]
@@ -48,7 +49,7 @@ pub async fn show(visit: &Visit<'_>) -> Reply {
     }
     let used = |environment, Money { value, currency }| {
         let limit: &Decimal = &limits[&currency];
-        let places = limit.decimals().max(value.decimals());
+        let places = usual_places(server, &currency).max(limit.decimals()).max(value.decimals());
         let left = (limit - &value).max(Decimal::default()).padded(places);
         Use { environment, used: value.padded(places), limit: limit.padded(places), left, currency }
     };
@@ -56,12 +57,15 @@ pub async fn show(visit: &Visit<'_>) -> Reply {
         totals.into_iter().flat_map(|(word, totals)| totals.into_iter().map(move |total| used(word, total)));
     let approvers = &guards.approvers;
     let rules = [
-        ("Most that one write may move", amounts(&guards.caps.max_amount).or(Some("No limit".to_owned()))),
-        ("Sent without asking, up to", amounts(&guards.caps.approve_above)),
+        (
+            "Most that one write may move",
+            amounts(server, &guards.caps.max_amount).or(Some("No limit".to_owned())),
+        ),
+        ("Sent without asking, up to", amounts(server, &guards.caps.approve_above)),
         (
             "A second person approves",
             approvers.is_set().then(|| {
-                amounts(&approvers.above)
+                amounts(server, &approvers.above)
                     .map_or("Every write that moves money".to_owned(), |it| format!("Above {it}"))
             }),
         ),
@@ -90,7 +94,13 @@ pub async fn switch(visit: &Visit<'_>) -> Reply {
     visit.go_to("/limits")
 }
 
-fn amounts(cap: &Option<Cap>) -> Option<String> {
-    let limits = cap.as_ref()?.limits.iter().map(|(currency, limit)| format!("{limit} {currency}"));
-    Some(limits.collect::<Vec<_>>().join(", "))
+fn amounts(server: &Server, cap: &Option<Cap>) -> Option<String> {
+    let shown = |(currency, limit): (&String, &Decimal)| {
+        format!("{} {currency}", limit.padded(usual_places(server, currency)))
+    };
+    Some(cap.as_ref()?.limits.iter().map(shown).collect::<Vec<_>>().join(", "))
+}
+
+fn usual_places(server: &Server, currency: &str) -> u32 {
+    fixed_scale(&server.catalog.profile.amounts, currency).unwrap_or(0)
 }

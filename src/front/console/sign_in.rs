@@ -78,7 +78,9 @@ pub async fn serve(site: &Site, asking: &Asking, steps: &[&str]) -> Reply {
         _ => {}
     }
     let Some((name, secret)) = signed_in(site, asking).await? else {
-        return Err(way_in(site, StatusCode::UNAUTHORIZED, "Sign in to the console", &asking.path));
+        // These two forms have no page of their own to come back to.
+        let next = if matches!(steps, ["pause" | "sign-out"]) { CONSOLE_PATH } else { &asking.path };
+        return Err(way_in(site, StatusCode::UNAUTHORIZED, "Sign in to the console", next));
     };
     let visit = site.visit(asking, name, &secret);
     if !approvers.has(&visit.name) {

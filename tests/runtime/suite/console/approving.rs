@@ -49,7 +49,8 @@ fn a_row_that_either_approver_unticks_is_not_sent() {
         .says(409, ">Kept</textarea>");
     ann.press(&path, "decision=approve&rows=ticked&row=0&row=2&row=3&row=99&row=x");
     bob.get(&path).says(200, "2, taken out");
-    bob.press(&path, "decision=approve&rows=ticked&row=0&row=1&row=2").says(200, "Done: 2. Taken out: 2.");
+    bob.press(&path, "decision=approve&rows=ticked&row=0&row=1&row=2")
+        .says(200, "Done: 2. Taken out: 2. What went through comes to 4.00 EUR.");
     assert_eq!(team.agent.call("acme_call_batch", rows)["counts"]["unticked"], 2);
     assert_eq!(team.books.amounts(), [100, 300]);
 }

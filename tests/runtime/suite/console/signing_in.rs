@@ -31,8 +31,8 @@ fn an_invitation_outlasts_previews_and_works_once_on_any_replica() {
 
 #[test]
 fn invitations_and_sessions_expire_and_neither_stands_for_the_other() {
-    let (launch, _books) = acme();
-    let state = launch.home().join("state");
+    let home = tempfile::tempdir().unwrap();
+    let state = home.path().join("state");
     let team = Team::with(&[("ACME_STATE_DIR", state.to_str().unwrap())]);
     let (path, mut bob) = (invite(&team.launch, "ann"), team.sign_in("bob"));
     let cookie = format!("acme-session={}", path.rsplit('/').next().unwrap());
