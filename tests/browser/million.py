@@ -38,8 +38,8 @@ def filling(is_postgres: bool) -> str:
         "outcome": "ok",
         "request": {"method": "POST", "url": "https://api.acme.example/charges", "body": {"amount": 1050}},
     }
-    blank = "owner scope digest request route collection caller_key credentials operation target item stated".split()
-    entry = dict.fromkeys([*blank, "amount", "idempotency_key", "result"], "''")
+    blank = ["owner", "scope", "digest", "request", "route", "collection", "caller_key", "credentials", "operation"]
+    entry = dict.fromkeys([*blank, "target", "item", "stated", "amount", "idempotency_key", "result"], "''")
     entry |= {"seq": "i", "state": "CASE i % 5000 WHEN 0 THEN 'unknown' ELSE 'ok' END", "server": "'acme'"}
     entry |= {"caller": "'ann'", "settled": str(time.time_ns() // 1000)}
     terms = ["'acme '", "'acme ann'", f"'acme ' || {write}"]
@@ -80,7 +80,8 @@ def main(binary: str, database: str = "") -> None:
         env = {"HOME": home} | {f"ACME_{name}": value for name, value in settings.items()}
 
         def run(*arguments: str) -> str:
-            return subprocess.run([binary, *arguments], env=env, input="", capture_output=True, text=True).stdout
+            command = [binary, *arguments]
+            return subprocess.run(command, env=env, input="", capture_output=True, text=True, check=False).stdout
 
         invitation = run("invite", "ann").strip().removeprefix(settings["PUBLIC_URL"])
         if database:

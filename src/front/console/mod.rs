@@ -21,7 +21,9 @@ use axum::Router;
 use tokio::net::TcpListener;
 
 pub use browser::{has_browser, open_browser};
-pub use sign_in::{Challenge, INVITATION_LIFETIME, IdentityProvider, invitation};
+#[cfg(feature = "team")]
+pub use sign_in::Challenge;
+pub use sign_in::{INVITATION_LIFETIME, IdentityProvider, invitation};
 
 use self::site::{ANSWER_PATH, CONSOLE_PATH, Door, Site};
 use super::connection::Connections;

@@ -91,7 +91,7 @@ impl IntoResponse for Problem {
 impl Visit<'_> {
     pub async fn frame(&self, tab: &'static str) -> Result<Frame, Problem> {
         let (account, prefix) = (self.server.account(), self.server.definition.prefix.to_string());
-        let counting = self.site.journal(move |ledger| {
+        let counting = self.server.store.journal.read_ahead(move |ledger| {
             let waiting =
                 ledger.open_approvals(&account)?.iter().filter(|open| open.stage == Stage::Waiting).count();
             Ok((waiting, unknown_writes(ledger, &prefix)?.len(), ledger.is_paused()))
