@@ -4,13 +4,17 @@ mod app;
 mod cli;
 mod connection;
 mod console;
+mod demo;
 mod diagnostics;
 mod http;
 mod mcp;
+mod notify;
+mod record;
 
 use std::sync::Arc;
 
 pub use app::App;
+pub use demo::Demo;
 
 use self::console::Console;
 use crate::model::{Outcome, Question, Want};
@@ -25,6 +29,7 @@ pub struct Service {
     toolbox: Arc<Toolbox>,
     console: Arc<Console>,
     http: http::Settings,
+    notifier: Arc<notify::Notifier>,
 }
 
 /// The outcome when there is no way to reach a person.

@@ -17,7 +17,7 @@ use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, Stream
 use super::access::Access;
 use super::body::{Bodies, MAX_BODY_BYTES, holding};
 use super::hosts::Hosts;
-use super::sessions::Sessions;
+use super::sessions::{Sessions, confirm_end};
 use super::settings::Credential;
 use super::{MCP_PATH, Rejection};
 use crate::front::Service;
@@ -50,8 +50,8 @@ pub fn router(
     address: SocketAddr,
 ) -> Result<Router, ConfigError> {
     let (server, settings) = (&service.server, &service.http);
-    let base_url = match &settings.public_url {
-        Some(url) => url.as_str().trim_end_matches('/').to_owned(),
+    let base_url = match settings.public_url() {
+        Some(url) => url.to_owned(),
         None if address.ip().is_loopback() || matches!(credential, Credential::Token(_)) => {
             format!("http://{}", reachable(address))
         }
@@ -61,6 +61,7 @@ pub fn router(
             return Err(server.variables.error("PUBLIC_URL", problem));
         }
     };
+    service.notifier.link_to(&base_url);
     let (sessions, shared) = (Sessions::new(settings.max_sessions), service.clone());
     let config = StreamableHttpServerConfig::default()
         // `Hosts` has checked these already, and for every path.
@@ -88,7 +89,11 @@ pub fn router(
         .route(METADATA_PATH, any(metadata))
         .route(&format!("{METADATA_PATH}/{{*resource}}"), any(metadata))
         .with_state(site.clone())
-        .merge(service.console.routes_under(&base_url, settings.client_timeout))
+        .merge(service.console.routes_under(
+            &base_url,
+            settings.identity_provider(server),
+            settings.client_timeout,
+        ))
         .fallback(async || not_found())
         .layer(map_request_with_state(site, check_host));
     // A load balancer probes by address, so any host will do for this, which tells nothing.
@@ -129,7 +134,9 @@ impl Site {
         let protocol = if head.method == Method::GET { &self.streams } else { &self.requests };
         head.extensions.insert(caller.clone());
         head.extensions.insert(admission.clone());
-        let response = protocol.handle(Request::from_parts(head, Full::new(body))).await;
+        let method = head.method.clone();
+        let mut response = protocol.handle(Request::from_parts(head, Full::new(body))).await;
+        confirm_end(&method, response.status_mut());
         self.sessions.note_opened(response.headers(), caller).await;
         Ok(holding(masked_response(response.into_response(), self.masker.clone()).await, admission))
     }

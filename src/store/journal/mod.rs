@@ -17,6 +17,7 @@ mod postgres;
 mod queue;
 mod read_ahead;
 mod row;
+mod sessions;
 mod spending;
 mod sqlite;
 #[cfg(test)]
@@ -38,6 +39,7 @@ pub use events::{Head, StoredEvent};
 pub use ledger::{Begin, Ending, Hold, Ledger, Owed};
 pub use lists::WriteFilter;
 pub use queue::Sharing;
+pub use sessions::Pass;
 
 use self::error::Result;
 use self::ledger::Active;
@@ -111,6 +113,10 @@ impl Journal {
         has_file || self.0.location.is_remote() || self.0.identity.get().is_some()
     }
 
+    pub fn is_remote(&self) -> bool {
+        self.0.location.is_remote()
+    }
+
     /// What must never be shown.
     pub fn secrets(&self) -> Vec<SecretString> {
         #[cfg(feature = "team")]
@@ -150,6 +156,16 @@ impl Journal {
         work: impl FnOnce(&mut Ledger<'_>) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         self.submit(durability, Some(sharing), work).await
+    }
+
+    /// For work that changes nothing. It is run twice, so that its reads take one round trip.
+    pub async fn read_ahead<T: Send + 'static>(
+        &self,
+        work: impl Fn(&mut Ledger<'_>) -> Result<T> + Clone + Send + 'static,
+    ) -> Result<T> {
+        let again = work.clone();
+        let sharing = Sharing { keys: None, rehearse: Box::new(move |ledger| again(ledger).map(drop)) };
+        self.submit(Durability::Written, Some(sharing), work).await
     }
 
     async fn submit<T: Send + 'static>(
