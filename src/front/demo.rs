@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::model::{Answer, Caller, Question, Variables};
 use crate::pipeline::Context;
 use crate::pipeline::present::approval;
-use crate::tools::{Asked, Asker, Performed, Task, Toolbox};
+use crate::tools::{Asked, Asker, CallDigest, Performed, Task, Toolbox};
 
 /// The calls that `SERVER console --sandbox` makes before it opens the console.
 #[derive(Default)]
@@ -74,7 +74,7 @@ impl Demo {
 impl Asker for Demo {
     type Deferred = Infallible;
 
-    async fn ask(&mut self, _: &Context, question: &Question) -> Asked<Infallible> {
+    async fn ask(&mut self, _: &Context, question: &Question, _: CallDigest<'_>) -> Asked<Infallible> {
         if let Some(stored) = &question.stored {
             return Asked::Ended(approval::waiting(stored, "It is in the console."));
         }
