@@ -35,9 +35,15 @@ pub fn invalid(server: &Server, problems: Vec<(usize, String)>) -> Halt {
     outcome.with("counts", json!({"refused": problems.len()})).with("rows", rows.collect::<Value>()).into()
 }
 
-pub fn overtaken(id: &BatchId) -> Outcome {
-    let outcome = Outcome::new(OutcomeKind::Running).with("batch_id", &*id.0);
-    outcome.saying("Another call is working on this batch. Repeat this one to pick the work up.")
+/// For a batch that can't go on, and of which an earlier call may have sent some.
+pub fn refused(refusal: Outcome, id: Option<&BatchId>, rows: &[Row]) -> Outcome {
+    let tried = rows.iter().filter(|row| matches!(row.end, RowEnd::Before(Tried::Write(_)))).count();
+    let refusal = refusal.with("batch_id", id.map(|id| &*id.0));
+    if tried == 0 {
+        refusal
+    } else {
+        refusal.saying(format!("Earlier calls of this batch have tried {tried} rows, and those stand."))
+    }
 }
 
 fn told(server: &Server, number: usize, outcome: &str, message: &str) -> Value {
@@ -245,11 +251,8 @@ fn end_of(rows: &[Row], row: &Row) -> (&'static str, String) {
     match &row.end {
         RowEnd::NotTried => ("not_tried", String::new()),
         RowEnd::SameAs(first) => {
-            let outcome = if matches!(rows[first - 1].end, RowEnd::Before(Tried::Unticked)) {
-                "unticked"
-            } else {
-                "already_done"
-            };
+            let is_done = matches!(end_of(rows, &rows[first - 1]).0, "ok" | "pending" | "already_done");
+            let outcome = if is_done { "already_done" } else { "duplicate" };
             (outcome, format!("It is the same request as row {first}, and is never sent itself."))
         }
         RowEnd::Before(Tried::Unticked) => {
@@ -303,6 +306,9 @@ pub fn result(server: &Server, rows: &[Row], id: &BatchId, stop: Option<Stop>) -
         .with("totals", by_currency(moved.into_iter()));
     outcome.say(match stop {
         Some(Stop::PlatformFailing) => "The batch stopped early, since the platform is failing.".to_owned(),
+        Some(Stop::Halted(Halt::Ask(_))) => {
+            "The batch stopped early, since the platform needs a one-time code.".to_owned()
+        }
         Some(Stop::Halted(halt)) => format!("The batch stopped early. {}", halt.reason()),
         None => String::new(),
     });
