@@ -42,6 +42,8 @@ def filling(is_postgres: bool) -> str:
     entry = dict.fromkeys([*blank, "target", "item", "stated", "amount", "idempotency_key", "result"], "''")
     entry |= {"seq": "i", "state": "CASE i % 5000 WHEN 0 THEN 'unknown' ELSE 'ok' END", "server": "'acme'"}
     entry |= {"caller": "'ann'", "settled": str(time.time_ns() // 1000)}
+    # Were they all alike, PostgreSQL would plan a write's own look-ups as scans.
+    entry |= dict.fromkeys(["digest", "request", "collection"], "'' || i")
     terms = ["'acme '", "'acme ann'", f"'acme ' || {write}"]
     statements = [
         f"INSERT INTO events SELECT i, '{json.dumps(event)}', '{'0' * 64}' FROM {numbers(EVENTS)}",
