@@ -17,7 +17,7 @@ pub struct Row<'a> {
 }
 
 /// Holds the total to the daily limit and the thresholds, and gives rows that make one movement a ground each.
-pub fn rule_on_batch(rows: &mut [Row<'_>], guards: &Guards, kept: Option<&Caps>) -> Result<(), Refusal> {
+pub fn rule_on_batch(rows: &mut [Row<'_>], guards: &Guards, kept: Option<&Caps>) -> Result<(), Box<Refusal>> {
     for caps in kept.into_iter().chain([&guards.caps]) {
         check_daily_limit(rows, caps)?;
     }
@@ -42,7 +42,7 @@ pub fn rule_on_batch(rows: &mut [Row<'_>], guards: &Guards, kept: Option<&Caps>)
     Ok(())
 }
 
-fn check_daily_limit(rows: &[Row<'_>], caps: &Caps) -> Result<(), Refusal> {
+fn check_daily_limit(rows: &[Row<'_>], caps: &Caps) -> Result<(), Box<Refusal>> {
     let Some(cap) = &caps.daily_limit else { return Ok(()) };
     let mut days: HashMap<&Digest, BTreeMap<String, (Decimal, Decimal)>> = HashMap::new();
     for Row { write, history, .. } in rows {
@@ -61,12 +61,12 @@ fn check_daily_limit(rows: &[Row<'_>], caps: &Caps) -> Result<(), Refusal> {
             cap.limits.get(&currency).filter(|limit| value > Decimal::default() && &spent + &value > **limit)
         {
             let (limit, variable) = (limit.clone(), cap.variable.clone());
-            return Err(Refusal::OverDailyLimit {
+            return Err(Box::new(Refusal::OverDailyLimit {
                 amount: Money { value, currency },
                 limit,
                 spent,
                 variable,
-            });
+            }));
         }
     }
     Ok(())

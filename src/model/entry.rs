@@ -102,9 +102,9 @@ pub struct Entry {
     pub about: Vec<String>,
     /// The reference that the server made for it.
     pub stamp: Option<String>,
-    pub clue: Option<Clue>,
+    pub clue: Option<Box<Clue>>,
     /// What the last look for it found.
-    pub evidence: Option<Evidence>,
+    pub evidence: Option<Box<Evidence>>,
     /// Whether it is being told of to another caller than its own, who learns only that it exists.
     pub is_anothers: bool,
 }

@@ -71,6 +71,9 @@ impl From<ApprovalRecord> for Grant {
     }
 }
 
+/// The approval that a write goes under, and who gave it.
+type Used = (ApprovalId, Vec<Vote>);
+
 /// A write that may be sent, and is in the journal as in flight. Only this module can make one.
 pub struct Cleared {
     write: Arc<PreparedWrite>,
@@ -82,7 +85,7 @@ pub struct Cleared {
     key_expires: Option<SystemTime>,
     /// By the wall clock, which unlike the monotonic one counts a machine's sleep.
     made: SystemTime,
-    approval: Option<(ApprovalId, Vec<Vote>)>,
+    approval: Option<Used>,
 }
 
 impl Cleared {
@@ -362,7 +365,8 @@ impl Attempt {
                 let event = Event { kind: EventKind::Refused, ..present::approval::requested(write) };
                 let approval_id = record.as_ref().map(|record| record.id.clone());
                 ledger.log(
-                    Event { approval_id, ..event }.with("message", present::wording::refusal(&refusal)),
+                    Event { approval_id, batch_id: self.batch().cloned(), ..event }
+                        .with("message", present::wording::refusal(&refusal)),
                 )?;
                 Withheld::Refused(refusal).into()
             }
@@ -380,7 +384,7 @@ impl Attempt {
         record: Option<Box<ApprovalRecord>>,
         mut grounds: Vec<Ground>,
         history: &History,
-    ) -> Result<Result<Option<(ApprovalId, Vec<Vote>)>, Step>, JournalError> {
+    ) -> Result<Result<Option<Used>, Step>, JournalError> {
         let write = &*self.write;
         let (batch, grant) = match &self.authority {
             Authority::Batch(batch) => (&batch.id, batch.approval.as_ref()),
@@ -434,7 +438,7 @@ impl Attempt {
         ledger: &mut Ledger<'_>,
         history: &History,
         inherits: Option<Entry>,
-        approval: Option<(ApprovalId, Vec<Vote>)>,
+        approval: Option<Used>,
     ) -> Result<Step, JournalError> {
         let write = &*self.write;
         let (key, key_since, stamp) = match inherits {
@@ -470,7 +474,7 @@ impl Attempt {
         key_since: Option<SystemTime>,
         stamp: Option<String>,
         is_resend: bool,
-        approval: Option<(ApprovalId, Vec<Vote>)>,
+        approval: Option<Used>,
     ) -> Step {
         let key_expires =
             valid_for(&self.server, &self.write).and_then(|period| key_since?.checked_add(period));

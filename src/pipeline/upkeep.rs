@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
 use super::waiting::send_approved;
-use super::{Context, Server, evidence};
+use super::{Context, Notice, Server, evidence};
 use crate::model::{Caller, Entry, WriteId};
 use crate::store::journal::{Durability, Journal, Stage, YES_LIFETIME};
 
@@ -49,11 +49,15 @@ async fn round(server: &Arc<Server>, looked: &mut HashMap<WriteId, Instant>) -> 
     let (journal, account, known) = (&server.store.journal, server.account(), server.errands.held());
     let credentials = server.upstream.credentials.fingerprint.clone();
     let surveying = journal.transact(Durability::Written, move |ledger| {
-        let found = (ledger.open_approvals(&account)?, ledger.traceable(&credentials)?);
+        let found =
+            (ledger.open_approvals(&account)?, ledger.traceable(&credentials)?, ledger.newly_abandoned()?);
         ledger.lapse_approvals(&account)?;
         Ok(found)
     });
-    let Ok((open, mut unknown)) = surveying.await else { return journal.is_owing() };
+    let Ok((open, mut unknown, abandoned)) = surveying.await else { return journal.is_owing() };
+    abandoned
+        .into_iter()
+        .for_each(|Entry { id, title, amount, .. }| server.announce(Notice::Unknown { id, title, amount }));
     server.errands.forget_ended(&known, &open);
     let is_left = |expires: SystemTime| expires + FIRST_REFUSAL < SystemTime::now() + YES_LIFETIME;
     for approval in

@@ -13,7 +13,7 @@ use super::prepare::identity_of;
 use super::waiting::{Attendance, Consent, Item, News, Payload, Petition, request_key};
 use super::{Context, present};
 use crate::model::{ApprovalId, BatchId, Call, Digest, Flow, Halt, Outcome, State, StoredCall};
-use crate::store::journal::{ApprovalRecord, Batch, Durability, Stage, Tried};
+use crate::store::journal::{Batch, Durability, Stage, Tried};
 use crate::upstream::Request;
 
 pub const MAX_ROWS: usize = 1_000;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use futures_util::stream::{self, StreamExt};
 
 use super::{Row, RowEnd};
-use crate::guard::{Caps, Ground, Ruling, batch};
+use crate::guard::{Caps, Ground, Refusal, Ruling, batch};
 use crate::model::{Flow, Halt, History, Outcome, PreparedWrite, Progress, State, WriteId};
 use crate::pipeline::Context;
 use crate::pipeline::decide::{foresee, rule_on};
@@ -68,8 +68,9 @@ pub async fn plan(context: &Context, rows: &mut [Row], kept: Option<&Caps>, is_c
             grounds,
         })
         .collect();
-    let refused =
-        |refusal| Outcome::refused(format!("The batch's total of {}", wording::refusal(&refusal))).into();
+    let refused = |refusal: Box<Refusal>| {
+        Outcome::refused(format!("The batch's total of {}", wording::refusal(&refusal))).into()
+    };
     batch::rule_on_batch(&mut new, &context.server.guards, kept).map_err(refused)
 }
 

@@ -7,7 +7,7 @@ use super::database::sql;
 use super::error::Result;
 use super::ledger::{Ledger, UNSETTLED};
 use super::row::column;
-use crate::model::{Entry, State, WriteId};
+use crate::model::{Digest, Entry, Event, EventKind, State, WriteId};
 
 /// Of the events that mention something, and of a caller's writes, so many of the newest are looked through.
 const MAX_LOOKED_AT: i64 = 5_000;
@@ -103,8 +103,41 @@ impl Ledger<'_> {
         )?)
     }
 
+    /// The writes whose process has ended before their answer came. Each is given once, and gets its event.
+    /// Its state stays as it is stored, since a replica that was only cut off may yet record the answer.
+    pub fn newly_abandoned(&mut self) -> Result<Vec<Entry>> {
+        let (filter, shared) = (format!("server = $1 AND {UNSETTLED} AND state = 'in_flight'"), self.shared);
+        let mut abandoned = Vec::new();
+        for entry in self
+            .entries(&filter, &[(&shared.server).into()])?
+            .into_iter()
+            .filter(|entry| entry.state == State::Unknown)
+        {
+            if self
+                .events_about(&entry.id.to_string(), i64::MAX, 1)?
+                .iter()
+                .any(|last| last.json()["event"] == "sent")
+            {
+                let event = Event {
+                    write_id: Some(entry.id),
+                    about: entry.about.clone(),
+                    ..Event::new(EventKind::Result)
+                };
+                let event = event
+                    .with("outcome", entry.state.name())
+                    .with("title", &*entry.title)
+                    .with("amount", entry.amount.clone());
+                self.log(
+                    event.with("message", "The server stopped before the platform's answer was recorded."),
+                )?;
+                abandoned.push(entry);
+            }
+        }
+        Ok(abandoned)
+    }
+
     /// The unknown writes that these credentials made, and that can be looked for.
-    pub fn traceable(&mut self, credentials: &crate::model::Digest) -> Result<Vec<Entry>> {
+    pub fn traceable(&mut self, credentials: &Digest) -> Result<Vec<Entry>> {
         let filter = format!(
             "server = $1 AND {UNSETTLED} AND credentials = $2 AND clue <> '' ORDER BY seq DESC LIMIT $3"
         );

@@ -65,7 +65,7 @@ fn check(sent: &Request, shape: &str, arguments: Value) {
         body = wrapper.map_or_else(|| json!(rest), |wrapper| json!({wrapper: rest}));
     }
     assert_eq!(
-        (sent.query_pairs().into_iter().collect(), crate::wire::unstamped(&sent)),
+        (sent.query_pairs().into_iter().collect(), crate::wire::unstamped(sent)),
         (query, body),
         "{shape}"
     );

@@ -130,7 +130,12 @@ fn on_stdio_the_heaviest_writes_are_made_one_after_another() {
         server.send(holding(id + 1, value));
     }
     for _ in &values {
-        let reply = server.next();
+        let mut reply = server.next();
+        // On a busy machine, one may outlast its call.
+        while outcome(&reply) == "running" {
+            let id = reply["id"].as_u64().unwrap() as usize;
+            reply = server.send(holding(id, &values[id - 1])).next();
+        }
         assert_eq!(outcome(&reply), "ok", "{reply}");
         assert_small(&server.child);
     }

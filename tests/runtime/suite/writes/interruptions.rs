@@ -87,3 +87,17 @@ fn a_write_whose_process_is_killed_is_unknown_also_to_one_that_was_waiting() {
         assert_eq!((bank.tally(), states(&launch)), (tally, vec![outcome.to_owned()]));
     }
 }
+
+#[test]
+fn a_write_whose_server_was_killed_gets_one_event_that_says_so() {
+    let (launch, bank) = server(Keys::Ignored);
+    let (mut client, held) = (launch.start(), bank.hold());
+    client.send("tools/call", charging(100));
+    held.wait_for_landing();
+    client.child.kill().unwrap();
+    drop(held);
+    let _others = [launch.start(), launch.start()];
+    let told = || launch.run(&["journal", "export"]).stdout.matches("The server stopped before").count();
+    eventually(|| (told() > 0).then_some(()));
+    assert_eq!((told(), states(&launch)), (1, vec!["unknown".to_owned()]));
+}
