@@ -62,7 +62,7 @@ pub fn title(entry: &Entry) -> &str {
 
 /// What the last look found, while it still matters.
 pub fn open_evidence(entry: &Entry) -> Option<&Evidence> {
-    entry.evidence.as_ref().filter(|_| entry.state == State::Unknown)
+    entry.evidence.as_deref().filter(|_| entry.state == State::Unknown)
 }
 
 pub fn finding(evidence: &Evidence) -> String {

@@ -90,7 +90,7 @@ pub async fn show(visit: &Visit<'_>, id: &str) -> Reply {
     ];
     let doubt = match entry.filter(|entry| entry.state == State::Unknown) {
         Some(entry) => Some(Doubt {
-            evidence: entry.evidence.as_ref(),
+            evidence: entry.evidence.as_deref(),
             can_look: traceable(visit, id).await?.is_some(),
             bar: bar(visit, entry),
         }),
