@@ -1,6 +1,6 @@
 //! What a batch needs beyond what each of its rows does. This touches nothing.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use tillgate_core::Decimal;
 
@@ -22,15 +22,13 @@ pub fn rule_on_batch(rows: &mut [Row<'_>], guards: &Guards, kept: Option<&Caps>)
         check_daily_limit(rows, caps)?;
     }
     mark_twins(rows);
-    let money = || rows.iter().filter(|row| row.write.is_money());
-    let totals = Money::of(&money().flat_map(|row| row.write.movement.amounts.clone()).collect::<Vec<_>>());
-    for total in totals {
+    for total in totals(rows) {
         let limit = guards.caps.approve_above.as_ref().and_then(|cap| cap.limits.get(&total.currency));
         let limit = limit.filter(|limit| total.value > **limit);
-        for row in rows
-            .iter_mut()
-            .filter(|row| row.write.movement.money().iter().any(|own| own.currency == total.currency))
-        {
+        for row in rows.iter_mut().filter(|row| {
+            row.write.is_money()
+                && row.write.movement.money().iter().any(|own| own.currency == total.currency)
+        }) {
             let over = limit.map(|limit| {
                 Ground::OverThreshold(Money { value: limit.clone(), currency: total.currency.clone() })
             });
@@ -40,6 +38,30 @@ pub fn rule_on_batch(rows: &mut [Row<'_>], guards: &Guards, kept: Option<&Caps>)
         }
     }
     Ok(())
+}
+
+/// By currency: the batch's total, or what one subject will have had in a day with all its rows, if that is more.
+fn totals(rows: &[Row<'_>]) -> Vec<Money> {
+    let mut sums: HashMap<(String, Option<&Digest>), (Decimal, Decimal)> = HashMap::new();
+    for Row { write, history, .. } in rows.iter().filter(|row| row.write.is_money()) {
+        let subjects: HashSet<_> = write.movement.parts.iter().flat_map(|part| &part.subjects).collect();
+        for (Money { value, currency }, added) in
+            write.movement.money().into_iter().zip(counted(write, history))
+        {
+            let before = history.on_subject.get(&currency).map(|day| day - &added.value).unwrap_or_default();
+            for subject in subjects.iter().copied().map(Some).chain([None]) {
+                let (own, earlier) = sums.entry((currency.clone(), subject)).or_default();
+                *own = &*own + &value;
+                *earlier = earlier.clone().max(subject.map(|_| before.clone()).unwrap_or_default());
+            }
+        }
+    }
+    let mut totals: BTreeMap<String, Decimal> = BTreeMap::new();
+    for ((currency, _), (own, earlier)) in sums {
+        let most = totals.entry(currency).or_default();
+        *most = most.clone().max(&own + &earlier);
+    }
+    totals.into_iter().map(|(currency, value)| Money { value, currency }).collect()
 }
 
 fn check_daily_limit(rows: &[Row<'_>], caps: &Caps) -> Result<(), Box<Refusal>> {

@@ -56,6 +56,8 @@ pub enum Stop {
 struct Known {
     /// Its rows, in any order.
     calls: Digest,
+    /// Those, with its `repeat_of`.
+    binding: Digest,
     repeat_of: Option<BatchId>,
     petition: Petition,
 }
@@ -121,10 +123,12 @@ fn identify(context: &Context, BatchCall { calls, repeat_of, note, .. }: &BatchC
     let payload =
         Arc::new(Payload::Batch { calls: stored, repeat_of: repeat_of.clone(), note: note.clone() });
     let (account, keys) =
-        (context.server.account(), BTreeSet::from_iter(rows.iter().map(|row| row.key.as_str())));
+        (context.server.platform_account(), BTreeSet::from_iter(rows.iter().map(|row| row.key.as_str())));
     let calls = Digest::of(&Vec::from_iter([account.as_str(), &context.caller.name].into_iter().chain(keys)));
     let binding = Digest::of(&[calls.as_str(), repeat_of.as_ref().map_or("", |id| &id.0)]);
-    Known { calls, repeat_of: repeat_of.clone(), petition: context.petition(binding, payload) }
+    let petition =
+        context.petition(Digest::of(&[context.server.account().as_str(), binding.as_str()]), payload);
+    Known { calls, binding, repeat_of: repeat_of.clone(), petition }
 }
 
 /// `seen` is the question that the rows were planned under. There is no answer if that is no longer the batch's.
@@ -140,7 +144,7 @@ async fn consent(
     let shown = order.into_iter().filter_map(|at| rows[at].planned.as_ref());
     let shown: Vec<_> = shown.map(|planned| (planned.write.clone(), planned.grounds.clone())).collect();
     let consenting = context.server.store.journal.transact(Durability::Synced, move |ledger| {
-        let id = ledger.open_batch(&known.calls, &known.petition.binding)?;
+        let id = ledger.open_batch(&known.calls, &known.binding)?;
         let consent = match known.petition.news(ledger)? {
             News::None(record)
                 if seen.is_none() || record.as_ref().map(|record| &record.id) == seen.as_ref() =>
@@ -207,7 +211,7 @@ async fn check_rows(context: &Context, calls: Vec<Call>, is_confirmed: bool) -> 
 /// Marks the rows that this batch has tried. Under `repeat_of`, each row repeats its write in that batch.
 async fn recall(context: &Context, rows: &mut [Row], known: &Known) -> Flow<Option<BatchId>> {
     let keys: Vec<Digest> = rows.iter().map(|row| row.key.clone()).collect();
-    let Known { calls, repeat_of, petition: Petition { binding, .. } } = known.clone();
+    let Known { calls, binding, repeat_of, .. } = known.clone();
     let recalling = context.server.store.journal.transact(Durability::Written, move |ledger| {
         let earlier = repeat_of.map(|id| ledger.earlier_batch(&id, &calls, &keys)).transpose()?;
         Ok((ledger.batch(&binding, &keys)?, earlier))

@@ -164,7 +164,7 @@ impl Attempt {
             Some(grant) if !ledger.is_sending(&grant.id)? => return Ok(Err(Withheld::YesEnded.into())),
             Some(grant) => {
                 let has_quorum = !grounds.iter().any(|ground| matches!(ground, Ground::SecondApprover))
-                    || grant.votes.iter().any(|vote| vote.by != write.caller);
+                    || grant.needed >= self.server.guards.approvers.needed_for(&write.caller);
                 let is_shown = (Item { write, grounds: &grounds })
                     .shown()
                     .all(|shown| grant.shown.contains(&ledger.keyed(&shown)));

@@ -62,13 +62,20 @@ pub struct BatchGrant {
 pub struct Grant {
     pub id: ApprovalId,
     pub votes: Vec<Vote>,
+    pub needed: u32,
     pub shown: BTreeSet<String>,
     pub caps: Caps,
 }
 
 impl From<ApprovalRecord> for Grant {
     fn from(record: ApprovalRecord) -> Self {
-        Self { id: record.id, votes: record.votes, shown: record.asked.shown, caps: record.asked.caps }
+        Self {
+            id: record.id,
+            votes: record.votes,
+            needed: record.asked.needed,
+            shown: record.asked.shown,
+            caps: record.asked.caps,
+        }
     }
 }
 

@@ -69,8 +69,14 @@ pub enum Consent {
 }
 
 impl Server {
-    /// Stands for the platform, the credentials and the tenant. Only a process that has the same can send a waiting write.
+    /// Only a process with the same platform account can see or send a waiting write.
+    /// Nor can one without approvers answer what was asked under them.
     pub(crate) fn account(&self) -> Digest {
+        Digest::of(&[self.platform_account().as_str(), &self.guards.approvers.is_set().to_string()])
+    }
+
+    /// Stands for the platform, the credentials and the tenant.
+    pub(super) fn platform_account(&self) -> Digest {
         let upstream = &self.upstream;
         let (url, tenant) = (upstream.base_url(None).unwrap_or_default(), upstream.default_tenant.as_deref());
         Digest::of(&[
@@ -182,7 +188,11 @@ impl Petition {
         let mut facts: BTreeSet<String> = items.iter().map(|item| ledger.keyed(&item.facts())).collect();
         let mut earlier = None;
         if let Some(mut record) = record {
+            if record.asked.needed > 0 && record.stage != Stage::Waiting {
+                record.votes.retain(|vote| guards.approvers.has(&vote.by));
+            }
             let asked = &record.asked;
+            let is_upheld = record.votes.len() >= asked.needed as usize;
             let is_shown = shown.is_subset(&asked.shown) && needed <= asked.needed;
             // A read that failed for now shows no change.
             let is_unread = needed <= asked.needed && items.iter().any(|item| item.write.has_failed_read);
@@ -193,13 +203,13 @@ impl Petition {
                 Stage::Waiting if is_shown || is_unread => {
                     return self.question(ledger, *record);
                 }
-                Stage::Approved | Stage::Sending if is_shown && is_as_seen => {
+                Stage::Approved | Stage::Sending if is_shown && is_as_seen && is_upheld => {
                     ledger.take_up(&mut record)?;
                     return Ok(Consent::Given(Some(record)));
                 }
                 _ if is_unread => return Ok(Consent::Refused(approval::unchecked(&record.id))),
                 // Or a balance that never stands still would be asked about for ever.
-                Stage::Approved if is_shown => facts.clear(),
+                Stage::Approved if is_shown && is_upheld => facts.clear(),
                 _ => {}
             }
             earlier = Some(*record);

@@ -130,3 +130,32 @@ fn only_the_consoles_own_form_can_answer() {
     assert_eq!(ann.press(&path, "decision=perhaps").status, 400);
     assert!(team.books.amounts().is_empty());
 }
+
+#[test]
+fn a_batch_is_held_to_the_threshold_with_what_its_subject_has_had() {
+    let mut team = Team::with(&[("ACME_APPROVERS_ABOVE", "100 EUR"), ("ACME_APPROVAL", "client")]);
+    let to_ada = |amount| json!({"operation_id": "createCharge", "body": {"amount": amount, "currency": "eur", "customer": "ada"}});
+    team.agent.expect("ok", "acme_call_batch", json!({"calls": [to_ada(6_000)], "confirm": true}));
+    let path = team.ask("acme_call_batch", json!({"calls": [to_ada(3_000), to_ada(3_100)], "confirm": true}));
+    team.sign_in("ann").press(&path, "decision=approve").says(200, "It needs 1 more approval");
+    assert_eq!(team.books.amounts(), [6_000]);
+}
+
+#[test]
+fn a_removed_approver_is_not_credited_and_a_process_without_approvers_sees_nothing_of_theirs() {
+    let mut team = Team::with(&[]);
+    let path = team.ask(CHARGE, charge(100));
+    let unguarded = team.launch.clone().env("ACME_APPROVERS_FILE", "").serve();
+    let listed = |server: &Served| {
+        server.client(TEAM_TOKEN).call("acme_list_writes", json!({}))["writes"].as_array().unwrap().len()
+    };
+    assert_eq!((listed(&team.server), listed(&unguarded)), (1, 0));
+
+    team.sign_in("ann").press(&path, "decision=approve");
+    std::fs::write(team.launch.home().join("approvers"), "bob, cho").unwrap();
+    std::thread::sleep(std::time::Duration::from_millis(150));
+    team.sign_in("bob").press(&path, "decision=approve");
+    team.sign_in("cho").press(&path, "decision=approve").says(200, "it went through");
+    let record = team.launch.run(&["journal", "export"]).stdout;
+    assert!(record.contains(r#""approved_by":["bob","cho"]"#), "{record}");
+}
