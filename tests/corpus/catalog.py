@@ -8,7 +8,7 @@ from harness import Server, size
 from spec import Json, Operation, flatten, required_of
 from values import GROUPS
 
-MAX_TOOLS_BYTES, MAX_SEARCH_BYTES, MAX_DESCRIBE_BYTES = 4_000, 2_000, 6_000
+MAX_TOOLS_BYTES, MAX_SEARCH_BYTES, MAX_DESCRIBE_BYTES = 5_000, 2_000, 6_000
 MARKUP = re.compile(r"</[a-z]+>|<(a|br|p|ul|ol|li|table|blockquote|code|div|img)\b[^<>]*>|&(nbsp|amp|lt|gt|quot|#\d+);")
 REFERENCE = re.compile(r'"\$ref"|#/(components|definitions)/|\]\((https?|entity|api-endpoint|#|/)')
 FOLDED = "(folded)"

@@ -96,14 +96,16 @@ fn a_local_console_does_not_stand_in_for_approvers() {
     let mut team = Team::with(&[("ACME_APPROVAL", "client"), ("ACME_APPROVERS_ABOVE", "100.00 EUR")]);
     let (question, lost) =
         (team.ask(CHARGE, charge(50_000)), team.agent.expect("unknown", CHARGE, charge(UNLUCKY)));
-    for launch in [
-        team.launch.clone().env("ACME_APPROVERS_FILE", "").env("ACME_APPROVERS_ABOVE", ""),
-        team.launch.clone(),
+    let without_approvers =
+        team.launch.clone().env("ACME_APPROVERS_FILE", "").env("ACME_APPROVERS_ABOVE", "");
+    for (launch, status, refusal) in [
+        (without_approvers, 404, "There is no such page"),
+        (team.launch.clone(), 403, "Only a named approver"),
     ] {
         let mut console = Opened::by(&launch);
         let (limits, question) = (console.path("/console/limits"), console.path(&question));
         for decision in ["decision=approve", "decision=decline"] {
-            console.browser.submit(&limits, &question, decision).says(403, "Only a named approver");
+            console.browser.submit(&limits, &question, decision).says(status, refusal);
         }
     }
     let mut console = Opened::by(&team.launch);
