@@ -173,6 +173,7 @@ impl Task {
         let is_read = toolbox.find(self.name()).is_none_or(|tool| tool.spec.effect == Effect::Read);
         toolbox.running.keep(key(), work, is_read);
         Ok(Ok(Outcome::new(OutcomeKind::Running)
+            .with("complete", false)
             .saying("The work goes on. Repeat this same call to pick it up.")
             .into()))
     }
